@@ -1,0 +1,4 @@
+# Always loaded, and it wins over --profile key by key, so resources belong in the rules.
+cores: all
+rerun-incomplete: true
+max-checksum-file-size: 4GB  # larger inputs are compared by time alone

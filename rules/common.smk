@@ -1,0 +1,135 @@
+"""The checked config, the names of files, and how a job is started."""
+
+import json
+import os
+import re
+import shlex
+import sys
+from pathlib import Path
+
+from snakemake.exceptions import WorkflowError
+from snakemake.settings.types import DeploymentMethod
+
+from senti import methods
+from senti.errors import SentiError
+from senti.pipeline.fingerprint import ROOT, fingerprint
+from senti.pipeline.plan import DEMO_SOURCE, REAL, Plan
+
+try:
+    PLAN = Plan(config)
+except SentiError as error:
+    raise WorkflowError(f"Invalid config. {error}") from None
+
+CONFIG = PLAN.config
+RESULTS = os.path.normpath(CONFIG.results)
+CORPUS = RESULTS + "/corpora/{corpus}"
+RUN = RESULTS + "/runs/{corpus}/{system}/seed{seed}"
+LOGS = RESULTS + "/logs"
+RUN_LOGS = LOGS + "/{corpus}/{system}/seed{seed}"
+
+# Snakemake compares a rule's command before filling it in, so where Python and the scripts lie,
+# the device and the checkpoint interval cause no rebuild. All that should is in `params`.
+SCRIPTS = Path(workflow.basedir, "workflow_scripts")
+UNDER_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+PYTHON = "python" if UNDER_CONDA else sys.executable
+JOB = f"PYTHONPATH={shlex.quote(str(ROOT))} {shlex.quote(PYTHON)} {shlex.quote(str(SCRIPTS))}"
+TRAINING = f"--device {CONFIG.device} --interval {CONFIG.checkpoint_seconds}"
+GPUS = 0 if CONFIG.device == "cpu" else 1
+CPU_ENV = f"{workflow.basedir}/envs/cpu.yaml"
+TRAINING_ENV = f"{workflow.basedir}/envs/{'cuda' if GPUS else 'cpu'}.yaml"
+
+
+def one_of(names):
+    return "|".join(map(re.escape, names)) or "(?!)"
+
+
+def systems_of(task):
+    return one_of({system for (_, system), run in PLAN.runs.items() if run.task == task})
+
+
+wildcard_constraints:
+    source=one_of(CONFIG.sources),
+    corpus=one_of(CONFIG.corpora),
+    system=one_of([*PLAN.systems, REAL]),
+    seed=r"\d+",
+    stage="|validation/",
+
+
+def code(script, *modules):
+    return fingerprint(SCRIPTS / f"{script}.py", *modules)
+
+
+def corpus_of(wildcards):
+    return CONFIG.corpora[wildcards.corpus]
+
+
+def run_of(wildcards):
+    return PLAN.runs[wildcards.corpus, wildcards.system]
+
+
+def pretokenised(wildcards):
+    return corpus_of(wildcards).pretokenised
+
+
+def corpus_file(wildcards, name):
+    return f"{CORPUS.format(corpus=wildcards.corpus)}/{name}"
+
+
+def held_out(wildcards):
+    return corpus_file(wildcards, "valid.jsonl" if wildcards.stage else "test.jsonl")
+
+
+def model_file(wildcards, system):
+    trained_as = PLAN.runs[wildcards.corpus, system].trained_as
+    folder = RUN.format(corpus=wildcards.corpus, system=trained_as, seed=wildcards.seed)
+    return f"{folder}/model.safetensors"
+
+
+def model_of(wildcards):
+    return model_file(wildcards, wildcards.system)
+
+
+def model_code(script):
+    return lambda wildcards: code(script, methods.module_name(run_of(wildcards).method, "model"))
+
+
+def pairs(files):
+    """NAME=PATH arguments, for a script's parameter that is a dict."""
+    return [f"{name}={path}" for name, path in files.items()]
+
+
+def source_file(name):
+    if name == DEMO_SOURCE:
+        return f"{RESULTS}/downloads/demo.jsonl"
+    return CONFIG.sources[name].path or f"{RESULTS}/downloads/{name}"
+
+
+def source_files(wildcards):
+    return {name: source_file(name) for name in corpus_of(wildcards).sources()}
+
+
+def training_files(wildcards):
+    run = run_of(wildcards)
+    files = {"train": corpus_file(wildcards, "train.jsonl")}
+    if run.task == "transfer":
+        files["valid"] = corpus_file(wildcards, "valid.jsonl")
+        files["classifier"] = corpus_file(wildcards, "filter_classifier.safetensors")
+    if run.start_from:
+        files["start"] = model_file(wildcards, run.start_from)
+    return files
+
+
+def judge_files(wildcards):
+    """What each metric reads beside the outputs. Tuning never sees the evaluator."""
+    judge = "filter_classifier" if wildcards.stage else "evaluator"
+    classifier = corpus_file(wildcards, f"{judge}.safetensors")
+    return {
+        "accuracy": {"classifier": classifier},
+        "bleu": {"sentences": held_out(wildcards), "classifier": classifier},
+        "fluency": {"trigram": corpus_file(wildcards, "trigram.arpa")},
+        "variety": {"train": corpus_file(wildcards, "train.jsonl")},
+    }[wildcards.metric]
+
+
+def longer_each_attempt(minutes):
+    return lambda wildcards, attempt: minutes * 2 ** (attempt - 1)

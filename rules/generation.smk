@@ -1,0 +1,48 @@
+rule generate:
+    input:
+        model_of,
+    output:
+        RUN + "/{stage}outputs.jsonl",
+    log:
+        RUN_LOGS + "/{stage}generate.log",
+    wildcard_constraints:
+        system=systems_of("generation"),
+    localrule: True
+    conda:
+        CPU_ENV
+    threads: 1
+    resources:
+        mem_mb=2000,
+    params:
+        code=model_code("generate"),
+        samples=lambda wildcards: run_of(wildcards).sampling.samples,
+        temperature=lambda wildcards: run_of(wildcards).sampling.temperature,
+        # Validation has a draw of its own, so that no setting is tuned on the reported one.
+        seed=lambda wildcards: 2 * int(wildcards.seed) + bool(wildcards.stage),
+    shell:
+        "{JOB}/generate.py --model {input:q} --samples {params.samples} --seed {params.seed}"
+        " --temperature {params.temperature} --output {output:q} --log {log:q}"
+
+
+rule real_outputs:
+    input:
+        held_out,
+    output:
+        RUN + "/{stage}outputs.jsonl",
+    log:
+        RUN_LOGS + "/{stage}real_outputs.log",
+    wildcard_constraints:
+        system=REAL,
+    localrule: True
+    conda:
+        CPU_ENV
+    threads: 1
+    resources:
+        mem_mb=1000,
+    params:
+        code=code("real_outputs"),
+        max_tokens=lambda wildcards: corpus_of(wildcards).max_tokens,
+        pretokenised=pretokenised,
+    shell:
+        "{JOB}/real_outputs.py --sentences {input:q} --max_tokens {params.max_tokens}"
+        " --pretokenised {params.pretokenised} --output {output:q} --log {log:q}"

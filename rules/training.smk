@@ -1,0 +1,27 @@
+rule train:
+    """One rule for every method. `update` keeps a model whose code, settings and data match."""
+    input:
+        unpack(training_files),
+    output:
+        update(RUN + "/model.safetensors"),
+    log:
+        RUN_LOGS + "/train.log",
+    wildcard_constraints:
+        system=one_of(PLAN.systems),
+    conda:
+        TRAINING_ENV
+    threads: 1  # two jobs of one thread do more than one of two, and weights depend on the count
+    resources:
+        gpu=GPUS,
+        mem_mb=4000,
+        runtime=longer_each_attempt(120),
+    params:
+        code=lambda wildcards: code("train", methods.module_name(run_of(wildcards).method, "training")),
+        method=lambda wildcards: run_of(wildcards).method,
+        settings=lambda wildcards: json.dumps(run_of(wildcards).settings),
+        pretokenised=pretokenised,
+        files=lambda wildcards, input: pairs(input),
+    shell:
+        "{JOB}/train.py --method {params.method} --settings {params.settings:q}"
+        " --seed {wildcards.seed} --code {params.code} --files {params.files:q}"
+        " --pretokenised {params.pretokenised} {TRAINING} --output {output:q} --log {log:q}"

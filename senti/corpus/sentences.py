@@ -1,0 +1,27 @@
+"""The record that corpora and outputs are made of, and its JSON Lines file."""
+
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from senti.files import atomic
+
+
+class Sentence(NamedTuple):
+    text: str
+    label: str
+    source: str | None = None  # what a rewrite was made from
+    references: Sequence[str] | None = None  # human rewrites of a test sentence
+
+
+def read_sentences(path: Path) -> list[Sentence]:
+    with path.open(encoding="utf-8") as lines:
+        return [Sentence(**json.loads(line)) for line in lines]
+
+
+def write_sentences(path: Path, sentences: Iterable[Sentence]) -> None:
+    with atomic(path) as stream:
+        for sentence in sentences:
+            fields = {key: value for key, value in sentence._asdict().items() if value is not None}
+            stream.write(json.dumps(fields, ensure_ascii=False).encode() + b"\n")

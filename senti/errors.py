@@ -1,0 +1,2 @@
+class SentiError(Exception):
+    """A fault that the user can mend. Commands and jobs show its message without a traceback."""

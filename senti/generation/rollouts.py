@@ -1,0 +1,49 @@
+"""Monte Carlo roll-outs: the penalty of every token of a sampled sentence (SentiGAN's Eq. 3)."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+
+from senti.corpus.language import END
+from senti.nn.decoder import Decoder, State, chosen
+from senti.nn.decoding import chooser, complete
+
+Penalty = Callable[[Tensor], Tensor]  # sentences (rows, max_tokens) to 1 − D_i (rows,)
+CPU_ROWS, GPU_ROWS = 2048, 65536  # roll-outs made together
+SCORED_ROWS = 256
+
+
+def prefix_states(decoder: Decoder, tokens: Tensor, start: State) -> State:
+    """The state after each token, read once. Row t × batch + b is sentence b up to token t."""
+    state, states = decoder.step(torch.full_like(tokens[:, 0], END), start), []
+    for column in tokens.T:
+        states.append(state := decoder.step(column, state))
+    return State.join(states)
+
+
+@torch.no_grad()
+def token_penalties(
+    decoder: Decoder, tokens: Tensor, start: State, penalty: Penalty, rollouts: int
+) -> Tensor:
+    """V (batch, max_tokens) for `tokens` drawn from `start`, and zero after a sentence's end.
+
+    V[b, t] is the mean penalty of `rollouts` completions of tokens 0..t. Where token t ends the
+    sentence there is nothing to complete, and it is the sentence's own penalty.
+    """
+    batch, length = tokens.shape
+    values = penalty(tokens)[:, None].repeat(1, length)
+    last, sentence = (tokens[:, :-1] != END).T.nonzero().unbind(1)  # prefixes that go on
+    states, choose = prefix_states(decoder, tokens, start), chooser(decoder)
+    columns = torch.arange(length, device=tokens.device)
+    prefixes = tokens[sentence].masked_fill(columns > last[:, None], END)
+
+    scores = []
+    copies = torch.arange(len(last), device=tokens.device).repeat_interleave(rollouts)
+    for rows in copies.split(CPU_ROWS if tokens.is_cpu else GPU_ROWS) if len(last) else ():
+        state = states.take(last[rows] * batch + sentence[rows])
+        completed = complete(decoder, choose, prefixes[rows], last[rows] + 1, state)
+        scores += map(penalty, completed.split(SCORED_ROWS) if tokens.is_cpu else [completed])
+    if scores:
+        values[sentence, last] = torch.cat(scores).view(-1, rollouts).mean(1)
+    return values * chosen(tokens)

@@ -1,0 +1,30 @@
+"""Choosing a device, and the precision that is fastest on it."""
+
+import os
+
+import torch
+
+from senti.errors import SentiError
+
+
+def choose_device(wanted: str) -> torch.device:
+    if wanted == "cpu":
+        return torch.device("cpu")
+    if torch.cuda.is_available():
+        return torch.device("cuda")
+    given = os.environ.get("CUDA_VISIBLE_DEVICES", "") not in ("", "-1", "NoDevFiles")
+    if wanted == "auto" and not given:
+        return torch.device("cpu")
+    cause = "no driver or device answers" if torch.version.cuda else "torch was built without CUDA"
+    raise SentiError(
+        f"this job {'was given' if given else 'needs'} a GPU and cannot use one: {cause}. "
+        "Mend that, or run with --config device=cpu"
+    )
+
+
+def mixed_precision(device: torch.device) -> torch.autocast:
+    """bfloat16 where the hardware has it; emulated, it is slower than float32."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+        return torch.autocast("cuda", torch.bfloat16, enabled=native)
+    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())

@@ -1,0 +1,142 @@
+"""From a config to the runs that it asks for, with every name and setting checked."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from itertools import product
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from senti import methods
+from senti.errors import SentiError
+from senti.pipeline.config import Config, Sampling, System
+
+REAL = "real"  # held-out sentences, scored like a system's outputs
+DEMO_SOURCE = "demo"
+B = TypeVar("B", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Run:
+    """One system on one corpus."""
+
+    method: str
+    task: str
+    settings: dict[str, Any]
+    sampling: Sampling
+    start_from: str | None
+    trained_as: str  # the system whose model it samples: itself, unless only sampling differs
+
+
+def validated(kind: type[B], values: Mapping[str, Any], *place: str) -> B:
+    try:
+        return kind.model_validate(values)
+    except ValidationError as error:
+        faults = [
+            f"{'.'.join(map(str, (*place, *fault['loc'])))}: "
+            + ("unknown key" if fault["type"] == "extra_forbidden" else fault["msg"])
+            for fault in error.errors()
+        ]
+        raise SentiError("; ".join(faults)) from None
+
+
+def require(names: Iterable[str | None], known: Collection[str], place: str) -> None:
+    for name in names:
+        if name is not None and name not in known:
+            raise SentiError(f"{place}: {name!r} is not one of {', '.join(known)}")
+
+
+def swept(config: Config) -> dict[str, System]:
+    """A system for each combination of the values under `sweep`."""
+    require(config.sweep, config.systems, "sweep")
+    return {
+        "_".join([name, *(f"{key}_{value}" for key, value in settings.items())]): System(
+            like=name, settings=settings
+        )
+        for name, grid in config.sweep.items()
+        for values in product(*grid.values())
+        for settings in [dict(zip(grid, values, strict=True))]
+    }
+
+
+class Plan:
+    def __init__(self, raw: Mapping[str, Any]) -> None:
+        self.config = config = validated(Config, raw)
+        sweep = swept(config)
+        self.systems = config.systems | sweep
+        self.check_names()
+        self.runs = {
+            (corpus, name): self.resolve(corpus, name)
+            for corpus in config.corpora
+            for name in self.systems
+        }
+        chosen = [*(config.build.systems or config.systems), *sweep]
+        self.built = [
+            (corpus, name)
+            for corpus in dict.fromkeys(config.build.corpora)
+            for name in dict.fromkeys(chosen)
+            if self.applies(corpus, name)
+        ]
+        if not self.built:
+            raise SentiError("build: none of these systems runs on any of these corpora")
+
+    def check_names(self) -> None:
+        config = self.config
+        if REAL in self.systems:
+            raise SentiError(f"systems.{REAL}: this name stands for held-out sentences")
+        require(config.build.corpora, config.corpora, "build.corpora")
+        require(config.build.systems or [], self.systems, "build.systems")
+        for name, corpus in config.corpora.items():
+            require(corpus.sources(), [DEMO_SOURCE, *config.sources], f"corpora.{name}.parts")
+        for name, system in self.systems.items():
+            require([system.method], methods.tasks(), f"systems.{name}.method")
+            require([system.like], self.systems, f"systems.{name}.like")
+            require([system.start_from], self.systems, f"systems.{name}.start_from")
+            require(system.corpora or [], config.corpora, f"systems.{name}.corpora")
+            require(system.per_corpus, config.corpora, f"systems.{name}.per_corpus")
+
+    def lineage(self, name: str) -> list[str]:
+        """The system, the one that it is like, and so on."""
+        names = [name]
+        while parent := self.systems[names[-1]].like:
+            if parent in names:
+                raise SentiError(f"systems.{name}.like: {parent!r} leads back to itself")
+            names.append(parent)
+        return names
+
+    def inherited(self, name: str, key: str) -> Any:
+        values = (getattr(self.systems[system], key) for system in self.lineage(name))
+        return next((value for value in values if value is not None), None)
+
+    def applies(self, corpus: str, name: str) -> bool:
+        corpora = self.inherited(name, "corpora")
+        has_task = self.runs[corpus, name].task in self.config.corpora[corpus].tasks
+        return has_task if corpora is None else corpus in corpora
+
+    def resolve(self, corpus: str, name: str) -> Run:
+        method, start_from = self.inherited(name, "method"), self.inherited(name, "start_from")
+        if method is None:
+            raise SentiError(f"systems.{name}: give a method, or a system that it is like")
+        kind = methods.module(method, "settings").Settings
+        needed = getattr(kind, "starts_from", None)
+        if needed != (start_from and self.inherited(start_from, "method")):
+            wanted = f"a system of the method {needed}" if needed else "no other system"
+            raise SentiError(f"systems.{name}.start_from: {method} starts from {wanted}")
+
+        settings, sampling, trained_as = {}, self.config.sampling.model_dump(), name
+        for ancestor in reversed(self.lineage(name)):
+            system = self.systems[ancestor]
+            settings |= system.settings
+            validated(kind, settings, "systems", ancestor, "settings")
+            settings |= system.per_corpus.get(corpus, {})
+            sampling |= system.sampling
+            if system.model_fields_set - {"like", "sampling", "corpora"}:
+                trained_as = ancestor
+        return Run(
+            method,
+            methods.tasks()[method],
+            validated(kind, settings, "systems", name, "per_corpus", corpus).model_dump(),
+            validated(Sampling, sampling, "systems", name, "sampling"),
+            start_from,
+            trained_as,
+        )

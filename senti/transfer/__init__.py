@@ -1,0 +1,1 @@
+"""Methods that rewrite a sentence to another label, one folder each."""

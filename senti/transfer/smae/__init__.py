@@ -1,0 +1,1 @@
+"""SMAE: Zhang et al. 2018, Learning Sentiment Memories for Sentiment Modification."""

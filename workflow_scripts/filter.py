@@ -1,0 +1,24 @@
+"""Drop training sentences that are too long, or whose label the filter classifier doubts."""
+
+import json
+from pathlib import Path
+
+from senti.corpus.filtering import filter_sentences
+from senti.corpus.sentences import read_sentences, write_sentences
+from senti.files import write
+from senti.nn.classifier import Classifier
+from senti.nn.model_file import load_model
+from senti.pipeline.script import run
+
+
+def main(files: dict[str, Path], max_tokens: int, threshold: float, outputs: dict[str, Path]) -> None:
+    classifier = load_model(files["classifier"], Classifier)
+    sentences = read_sentences(files["unfiltered"])
+    chances = classifier.judge(sentences)[0].tolist()
+    kept, counts = filter_sentences(sentences, chances, threshold, max_tokens, classifier.language.pretokenised)
+    write_sentences(outputs["train"], kept)
+    write(outputs["counts"], json.dumps(json.loads(files["counts"].read_bytes()) | counts, indent=1))
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,22 @@
+"""Draw raw samples of every label."""
+
+from pathlib import Path
+
+from senti.corpus.sentences import Sentence, write_sentences
+from senti.generation.generator import Generator
+from senti.nn.model_file import load_model
+from senti.pipeline.script import run
+
+
+def main(model: Path, samples: int, temperature: float, seed: int, output: Path) -> None:
+    generator: Generator = load_model(model)
+    sentences = (
+        Sentence(text, label)
+        for label in generator.language.labels
+        for text in generator.stream(label, samples, seed, temperature)
+    )
+    write_sentences(output, sentences)
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,23 @@
+"""Stand held-out sentences in for a system's outputs: those within the corpus's length limit."""
+
+from pathlib import Path
+
+from senti.corpus.sentences import Sentence, read_sentences, write_sentences
+from senti.corpus.tokeniser import tokenise
+from senti.errors import SentiError
+from senti.pipeline.script import run
+
+
+def main(sentences: Path, max_tokens: int, pretokenised: bool, output: Path) -> None:
+    short = [
+        Sentence(sentence.text, sentence.label)
+        for sentence in read_sentences(sentences)
+        if len(tokenise(sentence.text, pretokenised)) <= max_tokens
+    ]
+    if not short:
+        raise SentiError(f"{sentences} has no sentence of at most {max_tokens} tokens")
+    write_sentences(output, short)
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,30 @@
+"""Train the filter classifier or the evaluator."""
+
+from functools import partial
+from pathlib import Path
+
+from pydantic import Json
+
+from senti.nn.classifier import train_classifier
+from senti.nn.classifier_settings import ClassifierSettings
+from senti.nn.job import Data, run_training
+from senti.pipeline.script import run
+
+
+def main(
+    settings: Json[ClassifierSettings],
+    seed: int,
+    code: str,
+    files: dict[str, Path],
+    pretokenised: bool,
+    device: str,
+    interval: float,
+    output: Path,
+) -> None:
+    data = Data(files, pretokenised)
+    train = partial(train_classifier, settings, data)
+    run_training(train, data, output, device, interval, settings=settings.model_dump(), seed=seed, code=code)
+
+
+if __name__ == "__main__":
+    run(main)
