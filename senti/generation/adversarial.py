@@ -12,7 +12,7 @@ from senti.generation.generator import Generator
 from senti.generation.objectives import Objective
 from senti.generation.rollouts import token_penalties
 from senti.nn.decoder import chosen
-from senti.nn.decoding import decode
+from senti.nn.decoding import Writer
 from senti.nn.devices import mixed_precision
 from senti.nn.model import Examples
 from senti.nn.trainer import Trainer
@@ -48,9 +48,10 @@ class Game:
         settings = self.settings
         decoder, start = self.generator.start(label, settings.batch_size)
         with torch.no_grad(), mixed_precision(self.trainer.device):
-            tokens = decode(decoder, start)
+            writer = Writer(decoder, settings.batch_size * settings.rollouts)
+            tokens = writer.write(start)
             penalty = self.discriminator.penalty(label)
-            values = token_penalties(decoder, tokens, start, penalty, settings.rollouts)
+            values = token_penalties(writer, tokens, start, penalty, settings.rollouts)
         self.trainer.record(penalty=values.sum() / chosen(tokens).sum())
 
         with mixed_precision(self.trainer.device):

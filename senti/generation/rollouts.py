@@ -6,25 +6,25 @@ import torch
 from torch import Tensor
 
 from senti.corpus.language import END
-from senti.nn.decoder import Decoder, State, chosen
-from senti.nn.decoding import chooser, complete
+from senti.nn.decoder import State, chosen
+from senti.nn.decoding import Writer
 
 Penalty = Callable[[Tensor], Tensor]  # sentences (rows, max_tokens) to 1 − D_i (rows,)
-CPU_ROWS, GPU_ROWS = 2048, 65536  # roll-outs made together
+CPU_ROWS, GPU_ROWS = 1024, 65536  # roll-outs made together
 SCORED_ROWS = 256
 
 
-def prefix_states(decoder: Decoder, tokens: Tensor, start: State) -> State:
+def prefix_states(writer: Writer, tokens: Tensor, start: State) -> State:
     """The state after each token, read once. Row t × batch + b is sentence b up to token t."""
-    state, states = decoder.step(torch.full_like(tokens[:, 0], END), start), []
+    state, states = writer.begin(start), []
     for column in tokens.T:
-        states.append(state := decoder.step(column, state))
+        states.append(state := writer.step(column, state))
     return State.join(states)
 
 
 @torch.no_grad()
 def token_penalties(
-    decoder: Decoder, tokens: Tensor, start: State, penalty: Penalty, rollouts: int
+    writer: Writer, tokens: Tensor, start: State, penalty: Penalty, rollouts: int
 ) -> Tensor:
     """V (batch, max_tokens) for `tokens` drawn from `start`, and zero after a sentence's end.
 
@@ -34,7 +34,7 @@ def token_penalties(
     batch, length = tokens.shape
     values = penalty(tokens)[:, None].repeat(1, length)
     last, sentence = (tokens[:, :-1] != END).T.nonzero().unbind(1)  # prefixes that go on
-    states, choose = prefix_states(decoder, tokens, start), chooser(decoder)
+    states = prefix_states(writer, tokens, start)
     columns = torch.arange(length, device=tokens.device)
     prefixes = tokens[sentence].masked_fill(columns > last[:, None], END)
 
@@ -42,7 +42,7 @@ def token_penalties(
     copies = torch.arange(len(last), device=tokens.device).repeat_interleave(rollouts)
     for rows in copies.split(CPU_ROWS if tokens.is_cpu else GPU_ROWS) if len(last) else ():
         state = states.take(last[rows] * batch + sentence[rows])
-        completed = complete(decoder, choose, prefixes[rows], last[rows] + 1, state)
+        completed = writer.complete(prefixes[rows], last[rows] + 1, state)
         scores += map(penalty, completed.split(SCORED_ROWS) if tokens.is_cpu else [completed])
     if scores:
         values[sentence, last] = torch.cat(scores).view(-1, rollouts).mean(1)

@@ -9,6 +9,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from senti.corpus.language import END, UNKNOWN
+from senti.nn.devices import rows_covering, working_dtype
 from senti.nn.softmax import TwoLevelSoftmax
 
 BLOCK = 64
@@ -60,15 +61,13 @@ class Greedy:
 class Random:
     def __init__(self, output: TwoLevelSoftmax, shortcuts: bool, temperature: float = 1.0) -> None:
         self.output, self.shortcuts, self.temperature = output, shortcuts, temperature
-        kind = output.weight.device.type
-        mixed = torch.amp.is_autocast_available(kind) and torch.is_autocast_enabled(kind)
-        self.dtype = torch.get_autocast_dtype(kind) if mixed else output.weight.dtype
+        self.dtype = working_dtype(output.weight.device)
         self.head, self.tail = (
             [part.to(self.dtype) for part in whole_blocks(*level)] for level in output.levels()
         )
 
     def chunks(self, rows: Tensor, columns: int) -> tuple[Tensor, ...]:
-        return rows.split(max(CACHED_LOGITS // columns, 1)) if self.shortcuts else (rows,)
+        return rows.split(max(CACHED_LOGITS // columns // 32, 1) * 32) if self.shortcuts else (rows,)
 
     def __call__(self, hidden: Tensor, may_end: Tensor, noise: Tensor) -> Tensor:
         rows = torch.arange(len(hidden), device=hidden.device)
@@ -83,7 +82,7 @@ class Random:
             words[part] = draw(ban(F.linear(hidden[part], *self.head), may_end[part]), noise[part])
         if self.output.sizes[1]:
             rare = words == first_rare
-            for part in self.chunks(rows[rare] if self.shortcuts else rows, len(self.tail[1])):
+            for part in self.chunks(rows_covering(rare) if self.shortcuts else rows, len(self.tail[1])):
                 within = draw(F.linear(hidden[part], *self.tail), noise[part, 2:])
                 words[part] += within * rare[part]
         return words

@@ -7,6 +7,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from senti.corpus.language import END, Language
+from senti.nn.devices import rows_covering
 from senti.nn.softmax import TwoLevelSoftmax
 
 
@@ -76,9 +77,6 @@ class Decoder(nn.Module):
         outputs, (hidden, cell) = self.lstm(vectors, start)
         return outputs, State(hidden[0], cell[0], state.context)
 
-    def step(self, tokens: Tensor, state: State) -> State:
-        return self.read(self.embedding(tokens[:, None]), state)[1]
-
     def nll(
         self, tokens: Tensor, state: State, inputs: Tensor | None = None, banned: int | None = None
     ) -> Tensor:
@@ -88,10 +86,11 @@ class Decoder(nn.Module):
         return self.nll_from(outputs, tokens, banned)
 
     def nll_from(self, outputs: Tensor, tokens: Tensor, banned: int | None = None) -> Tensor:
-        rows = chosen(tokens).flatten().nonzero()[:, 0]
+        mask = chosen(tokens)
+        rows = rows_covering(mask.flatten())
         hidden = self.dropout(outputs.flatten(0, 1).index_select(0, rows))
         losses = self.output.nll(hidden, tokens.flatten()[rows], banned)
-        return losses.new_zeros(tokens.numel()).index_copy(0, rows, losses).view_as(tokens)
+        return losses.new_zeros(tokens.numel()).index_copy(0, rows, losses).view_as(tokens) * mask
 
     def sentence_nll(self, tokens: Tensor, state: State) -> Tensor:
         """-log p of each sentence with its end (batch,)."""

@@ -7,46 +7,63 @@ from torch import Tensor
 from senti.corpus.language import END
 from senti.nn.choice import NOISE, Greedy, Random
 from senti.nn.decoder import Decoder, State
+from senti.nn.devices import rows_covering
+from senti.nn.stepper import Stepper
 
 
-def chooser(decoder: Decoder, temperature: float = 1.0) -> Greedy | Random:
-    """Temperature 0 is greedy. Shapes depend on the words drawn only on a CPU."""
-    on_cpu = decoder.embedding.weight.is_cpu
-    if temperature == 0:
-        return Greedy(decoder.output, on_cpu)
-    return Random(decoder.output, on_cpu, temperature)
+class Writer:
+    """A decoder's present weights, ready to write about `rows` sentences. Temperature 0 is greedy.
 
-
-@torch.no_grad()
-def complete(
-    decoder: Decoder, choose: Greedy | Random, tokens: Tensor, given: Tensor, state: State
-) -> Tensor:
-    """Finish each row of `tokens` (rows, max_tokens) from its first `given` (rows,) tokens.
-
-    `state` has read those tokens, and what follows them must be END.
+    On a CPU, finished sentences leave the batch. Elsewhere every shape is fixed, so that the
+    device never waits for the host.
     """
-    limit, device = decoder.max_tokens, tokens.device
-    tokens = F.pad(tokens, (0, 1))  # finished rows write into this spare column
-    noise = 1 - torch.rand(limit, len(tokens), NOISE, device=device)
-    rows, position = torch.arange(len(tokens), device=device), given
-    for step in range(limit):
-        words = choose(state.hidden, position >= decoder.min_tokens, noise[step, rows])
-        tokens[rows, position] = words
-        position = torch.where(words == END, limit, position + 1).clamp(max=limit)
-        if choose.shortcuts:
-            live = (position < limit).nonzero()[:, 0]
-            if not len(live):
-                break
-            if len(live) < len(rows):
-                rows, position, words = rows[live], position[live], words[live]
-                state = state.take(live)
-        state = decoder.step(words, state)
-    return tokens[:, :limit]
+
+    @torch.no_grad()
+    def __init__(
+        self, decoder: Decoder, rows: int, temperature: float = 1.0, shortcuts: bool | None = None
+    ) -> None:
+        self.min_tokens, self.max_tokens = decoder.min_tokens, decoder.max_tokens
+        self.shortcuts = decoder.embedding.weight.is_cpu if shortcuts is None else shortcuts
+        self.step = Stepper(decoder, rows * decoder.max_tokens // 2)
+        self.choose = (
+            Random(decoder.output, self.shortcuts, temperature)
+            if temperature
+            else Greedy(decoder.output, self.shortcuts)
+        )
+
+    def begin(self, state: State) -> State:
+        """The state that chooses the first word."""
+        return self.step(torch.full([len(state.cell)], END, device=state.cell.device), state)
+
+    @torch.no_grad()
+    def complete(self, tokens: Tensor, given: Tensor, state: State) -> Tensor:
+        """Finish each row of `tokens` (rows, max_tokens) from its first `given` (rows,) tokens.
+
+        `state` has read those tokens, and what follows them must be END.
+        """
+        limit, device = self.max_tokens, tokens.device
+        tokens = F.pad(tokens, (0, 1))  # finished rows write into this spare column
+        noise = 1 - torch.rand(limit, len(tokens), NOISE, device=device)
+        rows, position = torch.arange(len(tokens), device=device), given
+        for step in range(limit):
+            words = self.choose(state.hidden, position >= self.min_tokens, noise[step, rows])
+            tokens[rows, position] = words
+            position = torch.where(words == END, limit, position + 1).clamp(max=limit)
+            if self.shortcuts:
+                live = rows_covering(position < limit)
+                if not len(live):
+                    break
+                if len(live) < len(rows):
+                    rows, position, words = rows[live], position[live], words[live]
+                    state = state.take(live)
+            state = self.step(words, state)
+        return tokens[:, :limit]
+
+    def write(self, state: State) -> Tensor:
+        """A whole sentence (rows, max_tokens) from each starting state."""
+        tokens = torch.full((len(state.cell), self.max_tokens), END, device=state.cell.device)
+        return self.complete(tokens, torch.zeros_like(tokens[:, 0]), self.begin(state))
 
 
-@torch.no_grad()
 def decode(decoder: Decoder, state: State, temperature: float = 1.0) -> Tensor:
-    """A whole sentence (rows, max_tokens) from each starting state."""
-    tokens = torch.full((len(state.hidden), decoder.max_tokens), END, device=state.hidden.device)
-    started, given = decoder.step(tokens[:, 0], state), torch.zeros_like(tokens[:, 0])
-    return complete(decoder, chooser(decoder, temperature), tokens, given, started)
+    return Writer(decoder, len(state.cell), temperature).write(state)

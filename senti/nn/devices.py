@@ -28,3 +28,18 @@ def mixed_precision(device: torch.device) -> torch.autocast:
         native = torch.cuda.is_bf16_supported(including_emulation=False)
         return torch.autocast("cuda", torch.bfloat16, enabled=native)
     return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
+
+
+def working_dtype(device: torch.device) -> torch.dtype:
+    """What matrix products are done in, here and now."""
+    mixed = device.type in ("cpu", "cuda") and torch.is_autocast_enabled(device.type)
+    return torch.get_autocast_dtype(device.type) if mixed else torch.float32
+
+
+def rows_covering(wanted: torch.Tensor, multiple: int = 32) -> torch.Tensor:
+    """The rows where `wanted` (rows,) holds, then other rows up to a round number.
+
+    A CPU compiles and keeps a kernel for each shape of product, so few shapes save time and memory.
+    """
+    count = -(-int(wanted.sum()) // multiple) * multiple
+    return wanted.argsort(descending=True, stable=True)[:count]

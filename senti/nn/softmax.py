@@ -4,6 +4,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from senti.nn.devices import rows_covering
+
 
 class TwoLevelSoftmax(nn.Module):
     """The head holds the frequent words and one class for all others, which the tail divides.
@@ -42,9 +44,10 @@ class TwoLevelSoftmax(nn.Module):
         if banned is not None:
             logits[:, banned] = -torch.inf
         losses = F.cross_entropy(logits, words.clamp(max=self.sizes[0]), reduction="none")
-        rare = (words >= self.sizes[0]).nonzero()[:, 0]
-        if not len(rare):
+        rare = words >= self.sizes[0]
+        rows = rows_covering(rare)
+        if not len(rows):
             return losses
-        logits = F.linear(hidden[rare], *tail).float()
-        within = F.cross_entropy(logits, words[rare] - self.sizes[0], reduction="none")
-        return losses.index_add(0, rare, within)
+        logits = F.linear(hidden.index_select(0, rows), *tail).float()
+        within = F.cross_entropy(logits, (words[rows] - self.sizes[0]).clamp(min=0), reduction="none")
+        return losses.index_add(0, rows, within * rare[rows])
