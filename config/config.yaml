@@ -5,17 +5,74 @@ seeds: [0, 1, 2]
 device: auto
 
 build:
-  corpora: [yelp, mr, br, cr]
+  corpora: [yelp, mr, br, cr, oracle]
 
 sampling:
   samples: 5000
   temperature: 1.0
 
 systems:
-  smae:
-    method: smae
+  cae: {method: cae}
+  mae: {method: mae}
+  smae: {method: smae}
+  smae_no_memory: {like: smae, settings: {sentiment: none}}
+  smae_label: {like: smae, settings: {sentiment: label}}
+
   rnnlm:
     method: rnnlm
+    tasks: [generation, oracle]
+    per_corpus:
+      br: &br_likelihood {shared_epochs: 3, epochs: 8, learning_rate: 0.005, dropout: 0.15}
+      cr: &cr_likelihood {epochs: 8, learning_rate: 0.005}
+      oracle:
+        min_count: 1
+        hidden_size: 32
+        head_size: 512
+        tied: false
+        dropout: 0
+        learning_rate: 0.01
+        shared_epochs: 20
+        epochs: 1
+        curve_samples: 500
+  seqgan:
+    method: seqgan
+    start_from: rnnlm
+    tasks: [generation, oracle]
+    per_corpus: &games
+      br: &br_game {rounds: 40, discriminator_pretraining: 600, discriminator_steps: 3}
+      cr: {rounds: 20}
+      oracle: &oracle_game
+        rollouts: 16
+        rounds: 30
+        generator_rate: 0.003
+        likelihood_weight: 0
+        discriminator_rate: 0.0005
+        curve_samples: 500
+  vae:
+    method: vae
+    per_corpus: {br: *br_likelihood, cr: *cr_likelihood}
+  sentigan_k1:
+    like: sentigan
+    tasks: [generation, oracle]
+    settings: {mixture: false}
+  cgan:
+    method: cgan
+  svae:
+    method: svae
   sentigan:
     method: sentigan
     start_from: rnnlm
+    per_corpus: *games
+  rankgan:
+    method: rankgan
+    start_from: rnnlm
+    tasks: [oracle]
+    per_corpus: {oracle: *oracle_game}
+
+  # Controls stand only in the tables that name them.
+  rnnlm_t0.8: {like: rnnlm, control: true, sampling: {temperature: 0.8}}
+  rnnlm_t0.9: {like: rnnlm, control: true, sampling: {temperature: 0.9}}
+  rnnlm_t1.1: {like: rnnlm, control: true, sampling: {temperature: 1.1}}
+  constant_reward: {like: seqgan, control: true, tasks: [oracle], settings: {constant_reward: true}}
+  sentigan_literal: {like: sentigan, control: true, settings: {objective: literal}}
+  sentigan_k1_literal: {like: sentigan_k1, control: true, tasks: [oracle], settings: {objective: literal}}

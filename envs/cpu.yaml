@@ -5,8 +5,10 @@ dependencies:
   - python =3.11
   - pytorch-cpu >=2.6
   - jinja2
+  - markdown-it-py
   - matplotlib-base
   - numpy >=2
+  - openpyxl
   - pandas
   - pydantic >=2.7
   - pyyaml
@@ -14,7 +16,6 @@ dependencies:
   - sacrebleu >=2.4
   - safetensors
   - scipy
-  - tabulate
   - tqdm
   - pip
   - pip:

@@ -3,7 +3,7 @@ rule filter_classifier:
         train=CORPUS + "/unfiltered.jsonl",
         valid=CORPUS + "/valid.jsonl",
     output:
-        update(CORPUS + "/filter_classifier.safetensors"),
+        CORPUS + "/filter_classifier.safetensors",
     log:
         LOGS + "/{corpus}/filter_classifier.log",
     conda:
@@ -27,7 +27,7 @@ rule filter_classifier:
 
 use rule filter_classifier as evaluator with:
     output:
-        update(CORPUS + "/evaluator.safetensors"),
+        CORPUS + "/evaluator.safetensors",
     log:
         LOGS + "/{corpus}/evaluator.log",
     params:

@@ -11,9 +11,12 @@ from snakemake.exceptions import WorkflowError
 from snakemake.settings.types import DeploymentMethod
 
 from senti import methods
+from senti.archive.bundle import source_digest
 from senti.errors import SentiError
+from senti.files import sha256
+from senti.pipeline.failures import record_finished_jobs_only
 from senti.pipeline.fingerprint import ROOT, fingerprint
-from senti.pipeline.plan import DEMO_SOURCE, REAL, Plan
+from senti.pipeline.plan import COPY, HUMAN, REAL, Plan
 
 try:
     PLAN = Plan(config)
@@ -24,6 +27,7 @@ CONFIG = PLAN.config
 RESULTS = os.path.normpath(CONFIG.results)
 CORPUS = RESULTS + "/corpora/{corpus}"
 RUN = RESULTS + "/runs/{corpus}/{system}/seed{seed}"
+MODEL = RUN + "/model.safetensors"
 LOGS = RESULTS + "/logs"
 RUN_LOGS = LOGS + "/{corpus}/{system}/seed{seed}"
 
@@ -48,9 +52,8 @@ def systems_of(task):
 
 
 wildcard_constraints:
-    source=one_of(CONFIG.sources),
     corpus=one_of(CONFIG.corpora),
-    system=one_of([*PLAN.systems, REAL]),
+    system=one_of([*PLAN.systems, *CONFIG.released, REAL, COPY, HUMAN]),
     seed=r"\d+",
     stage="|validation/",
 
@@ -81,8 +84,7 @@ def held_out(wildcards):
 
 def model_file(wildcards, system):
     trained_as = PLAN.runs[wildcards.corpus, system].trained_as
-    folder = RUN.format(corpus=wildcards.corpus, system=trained_as, seed=wildcards.seed)
-    return f"{folder}/model.safetensors"
+    return MODEL.format(corpus=wildcards.corpus, system=trained_as, seed=wildcards.seed)
 
 
 def model_of(wildcards):
@@ -98,10 +100,17 @@ def pairs(files):
     return [f"{name}={path}" for name, path in files.items()]
 
 
+def sources_made_by(make):
+    return one_of(name for name, source in CONFIG.sources.items() if source.make == make)
+
+
+def source_of(wildcards):
+    return CONFIG.sources[wildcards.source]
+
+
 def source_file(name):
-    if name == DEMO_SOURCE:
-        return f"{RESULTS}/downloads/demo.jsonl"
-    return CONFIG.sources[name].path or f"{RESULTS}/downloads/{name}"
+    """Where a source lies. A name that is no source is a path."""
+    return CONFIG.sources[name].path or f"{RESULTS}/sources/{name}" if name in CONFIG.sources else name
 
 
 def source_files(wildcards):
@@ -123,12 +132,42 @@ def judge_files(wildcards):
     """What each metric reads beside the outputs. Tuning never sees the evaluator."""
     judge = "filter_classifier" if wildcards.stage else "evaluator"
     classifier = corpus_file(wildcards, f"{judge}.safetensors")
+    trained = (wildcards.corpus, wildcards.system) in PLAN.runs
+    model = trained and model_of(wildcards)
+    oracle = source_file(corpus_of(wildcards).oracle)
     return {
         "accuracy": {"classifier": classifier},
         "bleu": {"sentences": held_out(wildcards), "classifier": classifier},
         "fluency": {"trigram": corpus_file(wildcards, "trigram.arpa")},
         "variety": {"train": corpus_file(wildcards, "train.jsonl")},
-    }[wildcards.metric]
+        "oracle": {"oracle": oracle},
+        "curve": {"oracle": oracle, "model": model},
+        "held_out": {"sentences": held_out(wildcards), "model": model},
+    }.get(wildcards.measure, {})
+
+
+def score_code(wildcards):
+    modules = [f"senti.metrics.{wildcards.measure}"]
+    if "model" in judge_files(wildcards):
+        modules.append(methods.module_name(run_of(wildcards).method, "model"))
+    return code("score", *modules)
+
+
+def temperature(wildcards):
+    run = PLAN.runs.get((wildcards.corpus, wildcards.system))
+    return run.sampling.temperature if run and run.task == "generation" else 1.0
+
+
+def filter_files(wildcards):
+    names = {"unfiltered": "unfiltered.jsonl", "counts": "split_counts.json"}
+    if corpus_of(wildcards).filter_threshold:
+        names["classifier"] = "filter_classifier.safetensors"
+    return {key: corpus_file(wildcards, name) for key, name in names.items()}
+
+
+def released_files(wildcards):
+    entry = CONFIG.released.get(wildcards.system)
+    return {label: source_file(name) for label, name in entry.files.items()} if entry else {}
 
 
 def longer_each_attempt(minutes):

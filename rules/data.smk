@@ -1,8 +1,10 @@
 rule fetch:
     output:
-        RESULTS + "/downloads/{source}",
+        RESULTS + "/sources/{source}",
     log:
-        LOGS + "/downloads/{source}.log",
+        LOGS + "/sources/{source}.log",
+    wildcard_constraints:
+        source=sources_made_by(None),
     localrule: True  # compute nodes need no network
     conda:
         CPU_ENV
@@ -10,8 +12,8 @@ rule fetch:
     resources:
         mem_mb=500,
     params:
-        url=lambda wildcards: CONFIG.sources[wildcards.source].url,
-        sha256=lambda wildcards: CONFIG.sources[wildcards.source].sha256,
+        url=lambda wildcards: source_of(wildcards).url,
+        sha256=lambda wildcards: source_of(wildcards).sha256,
     shell:
         "{JOB}/fetch.py --name {wildcards.source} --url {params.url:q} --sha256 {params.sha256}"
         " --output {output:q} --log {log:q}"
@@ -19,20 +21,65 @@ rule fetch:
 
 rule demo_corpus:
     output:
-        source_file(DEMO_SOURCE),
+        RESULTS + "/sources/{source}",
     log:
-        LOGS + "/downloads/demo.log",
+        LOGS + "/sources/{source}.log",
+    wildcard_constraints:
+        source=sources_made_by("demo_corpus"),
     localrule: True
     conda:
         CPU_ENV
     threads: 1
     resources:
-        mem_mb=500,
+        mem_mb=1000,
     params:
         code=code("demo_corpus"),
-        sentences=CONFIG.demo_sentences,
+        size=lambda wildcards: source_of(wildcards).size,
     shell:
-        "{JOB}/demo_corpus.py --sentences {params.sentences} --output {output:q} --log {log:q}"
+        "{JOB}/demo_corpus.py --size {params.size} --output {output:q} --log {log:q}"
+
+
+rule demo_oracle:
+    output:
+        RESULTS + "/sources/{source}",
+    log:
+        LOGS + "/sources/{source}.log",
+    wildcard_constraints:
+        source=sources_made_by("demo_oracle"),
+    localrule: True
+    conda:
+        CPU_ENV
+    threads: 1
+    resources:
+        mem_mb=1000,
+    params:
+        code=code("demo_oracle"),
+        size=lambda wildcards: source_of(wildcards).size,
+    shell:
+        "{JOB}/demo_oracle.py --size {params.size} --output {output:q} --log {log:q}"
+
+
+rule oracle_samples:
+    input:
+        lambda wildcards: source_file(source_of(wildcards).oracle),
+    output:
+        RESULTS + "/sources/{source}",
+    log:
+        LOGS + "/sources/{source}.log",
+    wildcard_constraints:
+        source=sources_made_by("oracle_samples"),
+    localrule: True
+    conda:
+        CPU_ENV
+    threads: 1
+    resources:
+        mem_mb=1000,
+    params:
+        code=code("oracle_samples"),
+        size=lambda wildcards: source_of(wildcards).size,
+    shell:
+        "{JOB}/oracle_samples.py --oracle {input:q} --name {wildcards.source} --size {params.size}"
+        " --output {output:q} --log {log:q}"
 
 
 rule split:
@@ -63,9 +110,7 @@ rule split:
 
 rule filter:
     input:
-        unfiltered=CORPUS + "/unfiltered.jsonl",
-        classifier=CORPUS + "/filter_classifier.safetensors",
-        counts=CORPUS + "/split_counts.json",
+        unpack(filter_files),
     output:
         train=CORPUS + "/train.jsonl",
         counts=CORPUS + "/counts.json",
@@ -81,8 +126,10 @@ rule filter:
         code=code("filter"),
         max_tokens=lambda wildcards: corpus_of(wildcards).max_tokens,
         threshold=lambda wildcards: corpus_of(wildcards).filter_threshold,
+        pretokenised=pretokenised,
         files=lambda wildcards, input: pairs(input),
         outputs=lambda wildcards, output: pairs(output),
     shell:
         "{JOB}/filter.py --files {params.files:q} --max_tokens {params.max_tokens}"
-        " --threshold {params.threshold} --outputs {params.outputs:q} --log {log:q}"
+        " --pretokenised {params.pretokenised} --threshold {params.threshold}"
+        " --outputs {params.outputs:q} --log {log:q}"

@@ -16,7 +16,7 @@ rule generate:
     params:
         code=model_code("generate"),
         samples=lambda wildcards: run_of(wildcards).sampling.samples,
-        temperature=lambda wildcards: run_of(wildcards).sampling.temperature,
+        temperature=temperature,
         # Validation has a draw of its own, so that no setting is tuned on the reported one.
         seed=lambda wildcards: 2 * int(wildcards.seed) + bool(wildcards.stage),
     shell:

@@ -3,11 +3,11 @@ rule score:
         unpack(judge_files),
         outputs=RUN + "/{stage}outputs.jsonl",
     output:
-        RUN + "/{stage}scores/{metric}.json",
+        RUN + "/{stage}scores/{measure}.json",
     log:
-        RUN_LOGS + "/{stage}{metric}.log",
+        RUN_LOGS + "/{stage}{measure}.log",
     wildcard_constraints:
-        metric=r"\w+",
+        measure=r"\w+",
     localrule: True
     conda:
         CPU_ENV
@@ -15,9 +15,10 @@ rule score:
     resources:
         mem_mb=2000,
     params:
-        code=lambda wildcards: code("score", f"senti.metrics.{wildcards.metric}"),
+        code=score_code,
+        temperature=temperature,
         pretokenised=pretokenised,
         files=lambda wildcards, input: pairs(input),
     shell:
-        "{JOB}/score.py --metric {wildcards.metric} --files {params.files:q}"
+        "{JOB}/score.py --measure {wildcards.measure} --temperature {params.temperature} --files {params.files:q}"
         " --pretokenised {params.pretokenised} --output {output:q} --log {log:q}"

@@ -1,13 +1,14 @@
 rule train:
-    """One rule for every method. `update` keeps a model whose code, settings and data match."""
+    """One rule for every method. A model is kept while its code, settings and data are the same."""
     input:
         unpack(training_files),
     output:
-        update(RUN + "/model.safetensors"),
+        MODEL,
     log:
         RUN_LOGS + "/train.log",
     wildcard_constraints:
         system=one_of(PLAN.systems),
+    priority: 1  # long jobs first
     conda:
         TRAINING_ENV
     threads: 1  # two jobs of one thread do more than one of two, and weights depend on the count

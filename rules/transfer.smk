@@ -19,3 +19,27 @@ rule rewrite:
     shell:
         "{JOB}/rewrite.py --model {input.model:q} --sentences {input.sentences:q}"
         " --output {output:q} --log {log:q}"
+
+
+rule released_outputs:
+    input:
+        lambda wildcards: released_files(wildcards).values(),
+        sentences=CORPUS + "/test.jsonl",
+    output:
+        RUN + "/outputs.jsonl",
+    log:
+        RUN_LOGS + "/released_outputs.log",
+    wildcard_constraints:
+        system=one_of([*CONFIG.released, COPY, HUMAN]),
+    localrule: True
+    conda:
+        CPU_ENV
+    threads: 1
+    resources:
+        mem_mb=500,
+    params:
+        code=code("released_outputs"),
+        files=lambda wildcards: pairs(released_files(wildcards)),
+    shell:
+        "{JOB}/released_outputs.py --system {wildcards.system} --sentences {input.sentences:q}"
+        " --files {params.files:q} --output {output:q} --log {log:q}"

@@ -66,3 +66,24 @@ def rewrite(model: Path, to: str, file: BinaryIO) -> None:
 def generate(model: Path, label: str, n: int, seed: int | None) -> None:
     """Print new sentences, one a line."""
     print_lines(load(model, "generate").stream(label, n, seed))
+
+
+@main.command()
+@ARCHIVE
+def verify(archive: Path) -> None:
+    """Check every file of an archive against its manifest."""
+    from senti.archive import manifest
+
+    manifest.verify(archive)
+    click.echo(f"{archive} matches its manifest")
+
+
+@main.command()
+@ARCHIVE
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+def restore(archive: Path, folder: Path) -> None:
+    """Unpack an archive into a new folder, where its tables rebuild without training."""
+    from senti.archive import manifest
+
+    manifest.restore(archive, folder)
+    click.echo(f"Restored. To rebuild the tables, run snakemake in {folder}")

@@ -35,3 +35,21 @@ def write(path: Path, content: str | bytes) -> None:
 def sha256(path: Path) -> str:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def kept_name(path: Path) -> Path:
+    return path.with_name(f".{path.name}.kept")
+
+
+def second_name(path: Path, name: Path) -> None:
+    """A hard link takes no room, so this works on a full disk too."""
+    name.unlink(missing_ok=True)
+    try:
+        name.hardlink_to(path)
+    except OSError:  # not every file system has them
+        write(name, path.read_bytes())
+
+
+def keep(path: Path) -> None:
+    """Save a costly file from Snakemake, which deletes a job's outputs before running it."""
+    second_name(path, kept_name(path))

@@ -7,8 +7,8 @@ from senti.corpus.sentences import write_sentences
 from senti.pipeline.script import run
 
 
-def main(sentences: int, output: Path) -> None:
-    write_sentences(output, demo_sentences(sentences))
+def main(size: int, output: Path) -> None:
+    write_sentences(output, demo_sentences(size))
 
 
 if __name__ == "__main__":

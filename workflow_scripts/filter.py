@@ -11,11 +11,12 @@ from senti.nn.model_file import load_model
 from senti.pipeline.script import run
 
 
-def main(files: dict[str, Path], max_tokens: int, threshold: float, outputs: dict[str, Path]) -> None:
-    classifier = load_model(files["classifier"], Classifier)
+def main(files: dict[str, Path], max_tokens: int, threshold: float, pretokenised: bool, outputs: dict[str, Path]) -> None:
     sentences = read_sentences(files["unfiltered"])
-    chances = classifier.judge(sentences)[0].tolist()
-    kept, counts = filter_sentences(sentences, chances, threshold, max_tokens, classifier.language.pretokenised)
+    chances = [1.0] * len(sentences)
+    if threshold:
+        chances = load_model(files["classifier"], Classifier).judge(sentences)[0].tolist()
+    kept, counts = filter_sentences(sentences, chances, threshold, max_tokens, pretokenised)
     write_sentences(outputs["train"], kept)
     write(outputs["counts"], json.dumps(json.loads(files["counts"].read_bytes()) | counts, indent=1))
 

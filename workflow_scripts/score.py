@@ -1,4 +1,4 @@
-"""Measure one file of outputs by one metric."""
+"""Measure one file of outputs by one measure."""
 
 import json
 from importlib import import_module
@@ -10,9 +10,9 @@ from senti.metrics.inputs import Scoring
 from senti.pipeline.script import run
 
 
-def main(metric: str, files: dict[str, Path], pretokenised: bool, output: Path) -> None:
-    job = Scoring(read_sentences(files["outputs"]), files, pretokenised)
-    write(output, json.dumps(import_module(f"senti.metrics.{metric}").score(job), indent=1))
+def main(measure: str, temperature: float, files: dict[str, Path], pretokenised: bool, output: Path) -> None:
+    job = Scoring(read_sentences(files["outputs"]), files, pretokenised, temperature)
+    write(output, json.dumps(import_module(f"senti.metrics.{measure}").score(job)))
 
 
 if __name__ == "__main__":

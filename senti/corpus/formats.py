@@ -1,11 +1,13 @@
 """Readers for the files that corpora are published in. Each yields reviews."""
 
+import ast
 import json
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from senti.corpus.sentences import Sentence
 from senti.corpus.settings import Part
+from senti.corpus.tokeniser import split_sentences
 from senti.errors import SentiError
 
 Review = list[Sentence]
@@ -39,6 +41,16 @@ def beer(line: str) -> Review:
     return [Sentence(piece.strip(), label) for piece in text.split("<ssssss>") if piece.strip()]
 
 
+def beer_dump(line: str) -> Review:
+    """A Python dict with raw text, as in the full BeerAdvocate dump. It is read, never run."""
+    match ast.literal_eval(line):
+        case {"review/overall": int() | float() as stars, "review/text": str(text)}:
+            return [Sentence(sentence, star_label(stars)) for sentence in split_sentences(text)]
+        case dict():
+            return [Sentence("", NO_LABEL)]
+    raise ValueError("expected a dict")
+
+
 def jsonl(line: str) -> Review:
     match json.loads(line):
         case {"text": str(text), "label": str(label)} as row:
@@ -46,7 +58,7 @@ def jsonl(line: str) -> Review:
     raise ValueError("expected an object with the strings text and label")
 
 
-PARSERS: dict[str, Callable[[str], Review]] = {"numbered": numbered, "beer": beer, "jsonl": jsonl}
+PARSERS: dict[str, Callable[[str], Review]] = {"numbered": numbered, "beer": beer, "beer_dump": beer_dump, "jsonl": jsonl}
 
 
 def read_part(part: Part, files: Mapping[str, Path]) -> Iterator[Review]:
@@ -61,7 +73,7 @@ def read_part(part: Part, files: Mapping[str, Path]) -> Iterator[Review]:
             continue
         try:
             review = [Sentence(line, part.label)] if part.label else PARSERS[part.format](line)
-        except ValueError as error:
+        except (SyntaxError, ValueError) as error:
             raise SentiError(f"{path}, line {number + 1}: {error}") from error
         if references:
             review = [s._replace(references=[r[number] for r in references]) for s in review]

@@ -25,3 +25,9 @@ def write_sentences(path: Path, sentences: Iterable[Sentence]) -> None:
         for sentence in sentences:
             fields = {key: value for key, value in sentence._asdict().items() if value is not None}
             stream.write(json.dumps(fields, ensure_ascii=False).encode() + b"\n")
+
+
+def next_labels(labels: Iterable[str]) -> dict[str, str]:
+    """The label that each is rewritten to: the next in order, which for two is the other."""
+    ordered = sorted(set(labels))
+    return dict(zip(ordered, ordered[1:] + ordered[:1], strict=True))

@@ -1,4 +1,4 @@
-"""Where a corpus comes from and how it is cut."""
+"""The files of a corpus, and how they are cut."""
 
 from typing import Literal, Self
 
@@ -7,20 +7,6 @@ from pydantic import Field, model_validator
 from senti.settings import Share, Strict
 
 Split = Literal["train", "valid", "test"]
-
-
-class Source(Strict):
-    """A file to download (`url` and `sha256`) or one that is already here (`path`)."""
-
-    url: str | None = None
-    sha256: str | None = Field(None, pattern="^[0-9a-f]{64}$")
-    path: str | None = None
-
-    @model_validator(mode="after")
-    def has_one_origin(self) -> Self:
-        if not self.path and not (self.url and self.sha256):
-            raise ValueError("give either path, or url and sha256")
-        return self
 
 
 class Reference(Strict):
@@ -32,7 +18,7 @@ class Part(Strict):
     """One file of a corpus. Without `split`, it is divided by a hash of each review's text."""
 
     source: str
-    format: Literal["lines", "numbered", "beer", "jsonl"]
+    format: Literal["lines", "numbered", "beer", "beer_dump", "jsonl"]
     encoding: str = "utf-8"
     split: Split | None = None
     label: str | None = None

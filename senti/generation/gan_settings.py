@@ -18,3 +18,4 @@ class GANSettings(Strict):
     discriminator_filters: PositiveInt = 100  # of each width
     discriminator_rate: PositiveFloat = 1e-3
     discriminator_pretraining: NonNegativeInt = 300  # steps
+    curve_samples: NonNegativeInt = 0  # kept after every fifth round, for a learning curve

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 
 from senti.errors import SentiError
-from senti.nn.decoder import Decoder, State
+from senti.nn.decoder import Decoder, State, chosen, shifted
 from senti.nn.decoding import decode
 from senti.nn.model import TextModel
 
@@ -22,6 +23,19 @@ class Generator(TextModel):
     def sample(self, label: int, count: int, temperature: float = 1.0) -> Tensor:
         """Tokens (count, max_tokens)."""
         return decode(*self.start(label, count), temperature)
+
+    def held_out_terms(self, tokens: Tensor, label: int, temperature: float) -> dict[str, Tensor]:
+        """Values to average over held-out sentences: here, the NLL of each token."""
+        decoder, state = self.start(label, len(tokens))
+        hidden, mask = decoder.read(decoder.embedding(shifted(tokens)), state)[0], chosen(tokens)
+        logits = decoder.output(hidden[mask]) / temperature
+        return {"held_out_nll": F.cross_entropy(logits, tokens[mask], reduction="none")}
+
+    def keep_samples(self, kept: dict[str, Tensor], count: int) -> None:
+        """Add a point to the learning curve, without disturbing the random numbers of training."""
+        if count:
+            with torch.random.fork_rng([self.device] if self.device.type == "cuda" else []):
+                kept[f"{len(kept):05}"] = self.sample(0, count).int().cpu()
 
     def stream(
         self, label: str, n: int, seed: int | None = None, temperature: float = 1.0

@@ -1,1 +1,1 @@
-"""Measures of outputs. Each module that rules/metrics.smk names has `score(Scoring)`."""
+"""Measures of outputs. A measure is a module with `score(Scoring)`, and gives some metrics."""

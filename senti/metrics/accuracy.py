@@ -1,10 +1,17 @@
 """The share of outputs that a classifier gives the label that was asked for."""
 
+from senti.corpus.sentences import Sentence
 from senti.metrics.inputs import Scores, Scoring
 from senti.nn.classifier import Classifier
 from senti.nn.model_file import load_model
 
 
 def score(job: Scoring) -> Scores:
-    _, agrees = load_model(job.files["classifier"], Classifier).judge(job.outputs)
-    return {"accuracy": float(agrees.double().mean())}
+    classifier = load_model(job.files["classifier"], Classifier)
+    _, agrees = classifier.judge(job.outputs)
+    scores: Scores = {"accuracy": float(agrees.double().mean())}
+    if sources := [Sentence(output.source, output.label) for output in job.outputs if output.source]:
+        # A source is clear if it is far from the label that it is to be given.
+        clarity = 1 - classifier.judge(sources)[0]
+        scores |= {"accuracy_each": agrees.int().tolist(), "clarity_each": clarity.tolist()}
+    return scores

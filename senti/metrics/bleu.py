@@ -1,6 +1,7 @@
 """Corpus BLEU of rewrites, against their sources and against human rewrites."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from sacrebleu import BLEU
 
@@ -11,21 +12,32 @@ from senti.nn.model_file import load_model
 
 
 def corpus_bleu(name: str, texts: Sequence[str], references: Sequence[Sequence[str]]) -> Scores:
-    """`references` holds, for each text, the same number of references."""
+    """`references` holds, for each text, its references."""
     metric = BLEU(lowercase=True, force=True)
-    value = metric.corpus_score(texts, list(zip(*references, strict=True))).score
+    value = metric.corpus_score(texts, list(zip_longest(*references))).score
     return {name: value, f"{name}_signature": str(metric.get_signature())}
+
+
+def sentence_statistics(texts: Sequence[str], references: Sequence[Sequence[str]]) -> list[list[int]]:
+    """For each text: matches and totals of 1- to 4-grams, its length, and the reference's."""
+    metric = BLEU(lowercase=True, force=True, effective_order=True)
+    scores = map(metric.sentence_score, texts, references)
+    return [[*score.counts, *score.totals, score.sys_len, score.ref_len] for score in scores]
 
 
 def score(job: Scoring) -> Scores:
     sources = read_sentences(job.files["sentences"])
     texts = [output.text for output in job.outputs]
-    scores = corpus_bleu("bleu", texts, [[source.text] for source in sources])
-    if all(source.references for source in sources):
-        scores |= corpus_bleu("reference_bleu", texts, [s.references or () for s in sources])
+    against: dict[str, list[Sequence[str]]] = {"bleu": [[source.text] for source in sources]}
+    # A human rewrite brings the other humans' as its references, so that it never meets itself.
+    references = [o.references if o.references is not None else s.references for o, s in zip(job.outputs, sources, strict=True)]
+    if all(references):
+        against["reference_bleu"] = [own or () for own in references]
+    scores: Scores = {}
+    for name, targets in against.items():
+        scores |= corpus_bleu(name, texts, targets) | {f"{name}_each": sentence_statistics(texts, targets)}
     # SMAE's own code leaves out the rewrites that failed.
     _, agrees = load_model(job.files["classifier"], Classifier).judge(job.outputs)
     if rows := agrees.nonzero()[:, 0].tolist():
-        kept = [texts[row] for row in rows], [[sources[row].text] for row in rows]
-        scores |= corpus_bleu("success_bleu", *kept)
+        scores |= corpus_bleu("success_bleu", [texts[i] for i in rows], [against["bleu"][i] for i in rows])
     return scores

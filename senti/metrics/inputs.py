@@ -1,19 +1,23 @@
-"""What a metric is given."""
+"""What a measure is given, and what it gives back."""
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from senti.corpus.sentences import Sentence
 from senti.corpus.tokeniser import tokenise
 
-Scores = dict[str, float | str]  # a string under `<metric>_signature` says how it was measured
+# A number is a metric. `<metric>_signature` says how one was measured, and `<metric>_each` holds
+# its statistics for each sentence, from which reports draw intervals.
+Scores = dict[str, Any]
 
 
 @dataclass
 class Scoring:
     outputs: list[Sentence]
-    files: dict[str, Path]  # what the outputs are judged by; rules/metrics.smk names them
+    files: dict[str, Path]  # what the outputs are judged by; `judge_files` in the rules names them
     pretokenised: bool = True
+    temperature: float = 1.0
 
     def tokens(self, sentences: list[Sentence]) -> list[list[str]]:
         return [tokenise(sentence.text, self.pretokenised) for sentence in sentences]

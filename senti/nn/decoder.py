@@ -43,6 +43,14 @@ def chosen(tokens: Tensor) -> Tensor:
     return F.pad(tokens != END, (1, -1), value=True)
 
 
+def remembering(lstm: nn.LSTM) -> nn.LSTM:
+    """Start with the forget gate mostly open, which speeds up learning to copy."""
+    for name, bias in lstm.named_parameters():
+        if name.startswith("bias_ih"):
+            bias.data[lstm.hidden_size : 2 * lstm.hidden_size] += 1
+    return lstm
+
+
 class Decoder(nn.Module):
     def __init__(
         self,

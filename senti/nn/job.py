@@ -14,7 +14,7 @@ from typing import Any
 from senti.corpus.language import Language
 from senti.corpus.sentences import Sentence, read_sentences
 from senti.errors import SentiError
-from senti.files import sha256
+from senti.files import keep, kept_name, second_name, sha256
 from senti.nn.devices import choose_device
 from senti.nn.model import TextModel
 from senti.nn.model_file import read_model_file, save_model
@@ -50,7 +50,7 @@ def run_training(
     interval: float,
     **recipe: Any,
 ) -> None:
-    """Train and save a model, unless `output` already came from the same `recipe` and data."""
+    """Train and save a model, unless the last one at `output` came from the same `recipe` and data."""
     inputs = {name: sha256(path) for name, path in data.files.items()}
     identity = json.dumps([recipe, inputs, data.pretokenised], sort_keys=True)
     key = hashlib.sha256(identity.encode()).hexdigest()
@@ -58,8 +58,10 @@ def run_training(
 
     header: dict[str, Any] = {}
     with suppress(SentiError):
-        header, _ = read_model_file(output)
+        header, _ = read_model_file(kept_name(output))
     if header.get("key") == key:
+        second_name(kept_name(output), output)
+        output.touch()
         log.info("\n".join([*header["curve"], "kept the model: code, settings and data are the same"]))
     else:
         trainer = Trainer(recipe["seed"], choose_device(device), checkpoint, key, interval)
@@ -69,4 +71,5 @@ def run_training(
         model = train(trainer)
         record = {"key": key, "device": trainer.device.type, "curve": trainer.curve}
         save_model(output, model, trainer.samples, **recipe, **record)
+        keep(output)
     checkpoint.unlink(missing_ok=True)

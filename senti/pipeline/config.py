@@ -1,16 +1,36 @@
 """The one definition of the config. Rules read only what has passed it."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, field_validator
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, field_validator, model_validator
 
-from senti.corpus.settings import Source, Splitting
+from senti.corpus.settings import Splitting
 from senti.nn.classifier_settings import ClassifierSettings
 from senti.settings import Share, Strict
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")]
-SourceName = Annotated[str, Field(pattern=r"^\w[\w.-]*(/\w[\w.-]*)*$")]
-Task = Literal["transfer", "generation"]
+Nested = Annotated[str, Field(pattern=r"^\w[\w.-]*(/\w[\w.-]*)*$")]
+Task = Literal["transfer", "generation", "oracle"]
+Values = Annotated[list[Any], Field(min_length=1)]
+
+
+class Source(Strict):
+    """A file that is here (`path`), is made (`make`), or else is downloaded (`url`, `sha256`)."""
+
+    path: str | None = None
+    make: Literal["demo_corpus", "demo_oracle", "oracle_samples"] | None = None
+    size: PositiveInt = 1  # of what is made: sentences, or an oracle's words
+    oracle: str | None = None  # the source that oracle_samples draws from
+    url: str | None = None
+    sha256: str | None = Field(None, pattern="^[0-9a-f]{64}$")
+
+    @model_validator(mode="after")
+    def has_an_origin(self) -> Self:
+        if not (self.path or self.make or (self.url and self.sha256)):
+            raise ValueError("give a path, or a url and its sha256")
+        if (self.make == "oracle_samples") != (self.oracle is not None):
+            raise ValueError("oracle_samples needs an oracle, and nothing else takes one")
+        return self
 
 
 class Corpus(Splitting):
@@ -18,7 +38,14 @@ class Corpus(Splitting):
     max_tokens: int = Field(15, ge=1, le=1024)
     filter_threshold: Share = 0.0
     classifier: ClassifierSettings = ClassifierSettings()
+    oracle: str | None = None  # for the task `oracle`: the source that holds its weights
     note: str = ""  # for captions: how it differs from the paper's corpus
+
+    @model_validator(mode="after")
+    def oracle_is_named(self) -> Self:
+        if ("oracle" in self.tasks) != (self.oracle is not None):
+            raise ValueError("the task oracle and the key oracle go together")
+        return self
 
     def splitting(self) -> Splitting:
         return Splitting(**self.model_dump(include=set(Splitting.model_fields)))
@@ -36,10 +63,35 @@ class System(Strict):
     method: str | None = None
     like: str | None = None  # a system whose entry this one changes
     start_from: str | None = None
-    corpora: list[str] | None = None  # by default, every corpus that has the method's task
+    tasks: list[Task] | None = None  # by default, the method's
+    corpora: list[str] | None = None  # by default, all that have one of those tasks
+    control: bool | None = None  # in no table but those that name it
     settings: dict[str, Any] = Field(default_factory=dict)
     per_corpus: dict[str, dict[str, Any]] = Field(default_factory=dict)
     sampling: dict[str, Any] = Field(default_factory=dict)
+
+
+class Released(Strict):
+    """Someone else's rewrites of a corpus's test sentences, line for line."""
+
+    corpus: str
+    files: dict[str, str]  # for each label of the sources, a name under `sources` or a path
+
+
+class Table(Strict):
+    title: str
+    caption: str = ""
+    kind: Literal["summary", "examples", "errors", "differences"] = "summary"
+    tasks: list[Task]
+    systems: list[str]  # "*" stands for every system that is no control
+    corpora: list[str] | None = None  # by default, all that are built
+    metrics: list[str] | None = None  # by default, all
+    validation: bool = False
+
+
+class Figure(Strict):
+    kind: Literal["perplexity", "learning_curves", "temperature", "leaderboard"]
+    table: str  # whose runs it draws
 
 
 class Build(Strict):
@@ -52,13 +104,18 @@ class Config(Strict):
     seeds: list[Annotated[int, Field(ge=0, lt=2**31)]] = Field(min_length=1)
     device: Literal["auto", "cpu", "cuda"]
     checkpoint_seconds: NonNegativeFloat = 60
-    demo_sentences: PositiveInt = 6000
+    second_judges: bool = False
+    ratings: str = "ratings"  # the folder of rating rounds, which no build writes to
     build: Build
     sampling: Sampling = Sampling()
-    sweep: dict[str, dict[str, Annotated[list[Any], Field(min_length=1)]]] = Field(default_factory=dict)
-    sources: dict[SourceName, Source]
+    sweep: dict[str, dict[str, Values]] = Field(default_factory=dict)
+    sources: dict[Nested, Source]
     corpora: dict[Name, Corpus]
     systems: dict[Name, System]
+    released: dict[Name, Released] = Field(default_factory=dict)
+    tables: dict[Nested, Table]
+    figures: dict[Nested, Figure]
+    published: dict[str, dict[str, dict[str, float]]]  # by corpus, system and metric
 
     @field_validator("seeds")
     @classmethod

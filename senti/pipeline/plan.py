@@ -1,5 +1,6 @@
 """From a config to the runs that it asks for, with every name and setting checked."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import product
@@ -12,7 +13,7 @@ from senti.errors import SentiError
 from senti.pipeline.config import Config, Sampling, System
 
 REAL = "real"  # held-out sentences, scored like a system's outputs
-DEMO_SOURCE = "demo"
+COPY, HUMAN = "copy", "human"  # on the leaderboard: the input itself, and its first reference
 B = TypeVar("B", bound=BaseModel)
 
 
@@ -70,30 +71,34 @@ class Plan:
             for corpus in config.corpora
             for name in self.systems
         }
-        chosen = [*(config.build.systems or config.systems), *sweep]
-        self.built = [
-            (corpus, name)
-            for corpus in dict.fromkeys(config.build.corpora)
-            for name in dict.fromkeys(chosen)
-            if self.applies(corpus, name)
-        ]
-        if not self.built:
+        self.chosen = list(dict.fromkeys([*(config.build.systems or config.systems), *sweep]))
+        tasks = [(name, task) for name in config.build.corpora for task in config.corpora[name].tasks]
+        if not any(self.systems_for(*pair) for pair in tasks):
             raise SentiError("build: none of these systems runs on any of these corpora")
 
     def check_names(self) -> None:
-        config = self.config
-        if REAL in self.systems:
-            raise SentiError(f"systems.{REAL}: this name stands for held-out sentences")
-        require(config.build.corpora, config.corpora, "build.corpora")
+        config, corpora = self.config, self.config.corpora
+        groups = ["*", "released", REAL]
+        for name, count in Counter([*groups, COPY, HUMAN, *self.systems, *config.released]).items():
+            if count > 1:
+                raise SentiError(f"the name {name!r} is taken; give that system another")
+        require(config.build.corpora, corpora, "build.corpora")
         require(config.build.systems or [], self.systems, "build.systems")
-        for name, corpus in config.corpora.items():
-            require(corpus.sources(), [DEMO_SOURCE, *config.sources], f"corpora.{name}.parts")
+        for name, source in config.sources.items():
+            require([source.oracle], config.sources, f"sources.{name}.oracle")
+        for name, corpus in corpora.items():
+            require([*corpus.sources(), corpus.oracle], config.sources, f"corpora.{name}")
         for name, system in self.systems.items():
             require([system.method], methods.tasks(), f"systems.{name}.method")
-            require([system.like], self.systems, f"systems.{name}.like")
-            require([system.start_from], self.systems, f"systems.{name}.start_from")
-            require(system.corpora or [], config.corpora, f"systems.{name}.corpora")
-            require(system.per_corpus, config.corpora, f"systems.{name}.per_corpus")
+            require([system.like, system.start_from], self.systems, f"systems.{name}")
+            require([*(system.corpora or []), *system.per_corpus], corpora, f"systems.{name}")
+        for name, released in config.released.items():
+            require([released.corpus], corpora, f"released.{name}.corpus")
+        for name, table in config.tables.items():
+            require(table.systems, [*groups, *self.systems], f"tables.{name}.systems")
+            require(table.corpora or [], corpora, f"tables.{name}.corpora")
+        for name, figure in config.figures.items():
+            require([figure.table], config.tables, f"figures.{name}.table")
 
     def lineage(self, name: str) -> list[str]:
         """The system, the one that it is like, and so on."""
@@ -108,10 +113,25 @@ class Plan:
         values = (getattr(self.systems[system], key) for system in self.lineage(name))
         return next((value for value in values if value is not None), None)
 
-    def applies(self, corpus: str, name: str) -> bool:
-        corpora = self.inherited(name, "corpora")
-        has_task = self.runs[corpus, name].task in self.config.corpora[corpus].tasks
-        return has_task if corpora is None else corpus in corpora
+    def systems_for(self, corpus: str, task: str) -> list[str]:
+        """The systems that are built on `corpus` for `task`."""
+        return [
+            name
+            for name in self.chosen
+            if task in (self.inherited(name, "tasks") or [self.runs[corpus, name].task])
+            and corpus in (self.inherited(name, "corpora") or [corpus])
+        ]
+
+    def models_behind(self, corpus: str, name: str | None) -> list[str]:
+        """The systems that are trained for the sake of this one."""
+        run = self.runs.get((corpus, name or ""))
+        return [run.trained_as, *self.models_behind(corpus, run.start_from)] if run else []
+
+    def released_for(self, corpus: str) -> list[str]:
+        """The leaderboard's rows that are not trained here."""
+        has_references = any(part.references for part in self.config.corpora[corpus].parts)
+        others = [name for name, entry in self.config.released.items() if entry.corpus == corpus]
+        return [*others, COPY, *[HUMAN] * has_references]
 
     def resolve(self, corpus: str, name: str) -> Run:
         method, start_from = self.inherited(name, "method"), self.inherited(name, "start_from")
@@ -130,7 +150,7 @@ class Plan:
             validated(kind, settings, "systems", ancestor, "settings")
             settings |= system.per_corpus.get(corpus, {})
             sampling |= system.sampling
-            if system.model_fields_set - {"like", "sampling", "corpora"}:
+            if system.method or system.start_from or system.settings or system.per_corpus:
                 trained_as = ancestor
         return Run(
             method,

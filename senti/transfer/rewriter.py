@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from senti.corpus.language import Language
-from senti.corpus.sentences import Sentence
+from senti.corpus.sentences import Sentence, next_labels
 from senti.corpus.tokeniser import tokenise
 from senti.errors import SentiError
 from senti.nn.decoder import Decoder, State
@@ -40,8 +40,8 @@ class Rewriter(TextModel):
 
     def flip(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """Each sentence rewritten to the next label, which for two labels is the other one."""
-        labels, flipped = self.language.labels, list(sentences)
-        for label, target in zip(labels, labels[1:] + labels[:1], strict=True):
+        flipped = list(sentences)
+        for label, target in next_labels(self.language.labels).items():
             rows = [row for row, sentence in enumerate(sentences) if sentence.label == label]
             texts = self.rewrite([sentences[row].text for row in rows], target)
             for row, text in zip(rows, texts, strict=True):

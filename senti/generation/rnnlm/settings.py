@@ -10,6 +10,7 @@ class Settings(Strict):
     tied: bool = True
     dropout: Share = 0.3
     batch_size: PositiveInt = 64
-    learning_rate: PositiveFloat = 3e-3
-    shared_epochs: NonNegativeInt = 6  # on all labels, before each gets its own copy
-    epochs: PositiveInt = 8
+    learning_rate: PositiveFloat = 4e-3
+    shared_epochs: NonNegativeInt = 8  # on all labels, before each gets its own copy
+    epochs: PositiveInt = 9
+    curve_samples: NonNegativeInt = 0  # kept after each epoch, for a learning curve

@@ -25,9 +25,11 @@ class Detector(nn.Module):
         weights = self.v(hidden).float().sigmoid()  # Eq. 2
         return weights[..., 0], (weights * hidden).sum(1)  # Eq. 1
 
-    def forward(self, tokens: Tensor) -> Tensor:
-        return self.output(self.attend(self.lstm(self.embedding(tokens))[0])[1]).float()
+    def forward(self, tokens: Tensor) -> tuple[Tensor, Tensor]:
+        """Tokens (batch, length) to weights a (batch, length) and logits (batch, labels)."""
+        weights, context = self.attend(self.lstm(self.embedding(tokens))[0])
+        return weights, self.output(context).float()
 
     @torch.no_grad()
     def emotional(self, tokens: Tensor) -> Tensor:
-        return above_mean(self.attend(self.lstm(self.embedding(tokens))[0])[0])
+        return above_mean(self(tokens)[0])

@@ -3,7 +3,7 @@
 from torch import Tensor, nn
 
 from senti.corpus.language import Language
-from senti.nn.decoder import Decoder, State
+from senti.nn.decoder import Decoder, State, remembering
 from senti.transfer.rewriter import EncoderDecoder
 from senti.transfer.smae.detector import Detector
 from senti.transfer.smae.memory import Memories
@@ -17,8 +17,9 @@ class Model(EncoderDecoder):
         super().__init__(language, settings)
         size, hidden, labels = settings.embedding_size, settings.hidden_size, len(language.labels)
         self.detector = Detector(len(language.words), labels, settings.detector_size)
-        self.encoder = nn.LSTM(size, hidden, batch_first=True)
+        self.encoder = remembering(nn.LSTM(size, hidden, batch_first=True))
         self.decoder = Decoder(language, size, hidden, settings.head_size, embedding_std=0.5)
+        remembering(self.decoder.lstm)
         self.project = nn.Linear(size, hidden, bias=False)  # W
         if settings.sentiment == "memory":
             self.memories = Memories(labels, size, settings.memory_size)

@@ -19,7 +19,8 @@ from senti.transfer.smae.settings import Settings
 def fit_detector(model: Model, examples: Examples, trainer: Trainer) -> None:
     def loss(rows: Tensor) -> Tensor:
         tokens, labels = examples.take(rows)
-        return F.cross_entropy(model.detector(tokens), labels)
+        weights, logits = model.detector(tokens)
+        return F.cross_entropy(logits, labels) + settings.detector_sparsity * weights.mean()
 
     settings: Settings = model.settings
     batches = Batches(examples.lengths, settings.batch_size)
@@ -53,7 +54,7 @@ def fit_autoencoder(
     groups = examples.lengths * len(model.language.labels) + examples.labels
     batches = Batches(groups, settings.batch_size)
     epochs, rate = settings.epochs, settings.learning_rate
-    fit(trainer, "auto-encoder", model, loss, batches, epochs, rate, 0.5, validate)
+    fit(trainer, "auto-encoder", model, loss, batches, epochs, rate, 0.3, validate)
 
 
 def train(settings: Settings, data: Data, trainer: Trainer) -> Model:

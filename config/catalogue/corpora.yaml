@@ -52,10 +52,27 @@ corpora:
     note: The paper trained on 1,525 sentences and held none out.
     parts:
       - {source: cr/custrev.all, format: numbered}
+  oracle:
+    tasks: [oracle]
+    oracle: oracle/target_params_py3.pkl
+    pretokenised: true
+    max_tokens: 20
+    parts:
+      - {source: oracle-train.jsonl, format: jsonl, split: train}
+      - {source: oracle-valid.jsonl, format: jsonl, split: valid}
+      - {source: oracle-test.jsonl, format: jsonl, split: test}
   demo:
     pretokenised: true
     filter_threshold: 0.8
     classifier: {embedding_size: 32, filters: 32, epochs: 4, learning_rate: 0.005}
     note: They come from a built-in grammar, so the figures say nothing about the papers.
     parts:
-      - {source: demo, format: jsonl}
+      - {source: demo.jsonl, format: jsonl}
+  demo_oracle:
+    tasks: [oracle]
+    oracle: demo-oracle.pkl
+    pretokenised: true
+    max_tokens: 20
+    note: They come from a small random oracle, so the figures say nothing about the paper.
+    parts:
+      - {source: demo-oracle.jsonl, format: jsonl}

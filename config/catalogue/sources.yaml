@@ -67,3 +67,59 @@ sources:
   yelp-shen/sentiment.test.1:
     url: https://raw.githubusercontent.com/shentianxiao/language-style-transfer/f078a9d342705ea62b04dd3ac5926d3467c2ac63/data/yelp/sentiment.test.1
     sha256: a66e0ec3f0e1230ad4d2c822750a381cf6d99a99fa9b5ae79546f21ff79ed5c3
+  yelp-released/cae.0:
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/CrossAlignment_Shen/test.0.tsf
+    sha256: b69ed0bf3a3142bf9861a72017b02afb2123e56357b86f5dbc9b7cadee34a81f
+  yelp-released/cae.1:
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/CrossAlignment_Shen/test.1.tsf
+    sha256: 776ff16519477bf7a6f0bd3d8eb5d3360aeffdcc2ea79eb529e0ae4c1e254742
+  yelp-released/delete_retrieve.0:
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/DeleteRetrieve_Li/test.0.tsf
+    sha256: 79a6a442f1b730880a78ee2bd39c9cd5530b73fcf03034ffb84163d074540132
+  yelp-released/delete_retrieve.1:
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/DeleteRetrieve_Li/test.1.tsf
+    sha256: 3a638dab037bdd65eea74e8f2a3ea94c93c06c89c48d44430d37291c15a8ca46
+  yelp-released/dualrl.0:
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/DualRL/test.0.tsf
+    sha256: c8938a1ebc60cafd9accb5d1656c7946d37b7abf16c32446abedbfa368da48e4
+  yelp-released/dualrl.1:
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/DualRL/test.1.tsf
+    sha256: 71c9c30ba68dd724e3b12b345e3700056d7487b95020bd4fc8de5a086a434c07
+  yelp-released/mae.0:
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/Multidecoder_Fu/test.0.tsf
+    sha256: 74eb620634897977f1b7549cfef23d3bf9ca6f1210a0d60d7e80ab3d865ccce1
+  yelp-released/mae.1:
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/Multidecoder_Fu/test.1.tsf
+    sha256: 029bac6c6200a2d0cf6b32462ec68539ef5414224b6c6aaf2d5ebda4d7d5072d
+  yelp-released/nast.0:
+    url: https://raw.githubusercontent.com/thu-coai/NAST/ef765d412f6e9a2ebdcc7d62c99ec2e883d0e17a/outputs/YELP/stytrans_simple/neg2pos.txt
+    sha256: 3f487228b9656db3829609229b3f6785c1c217afeac2d64448e9a18649bba58b
+  yelp-released/nast.1:
+    url: https://raw.githubusercontent.com/thu-coai/NAST/ef765d412f6e9a2ebdcc7d62c99ec2e883d0e17a/outputs/YELP/stytrans_simple/pos2neg.txt
+    sha256: e35dc73cc612c2b5e4917e139768515ffeb3879d77527548cfcc50f5e5db9935
+  yelp-released/style_transformer.0:
+    url: https://raw.githubusercontent.com/fastnlp/style-transformer/5105cb58da8d121d1177d5a5ea38f7402df2b02b/outputs/yelp/output.0.ours_multi
+    sha256: cbe84cedca887e70e55d724e9055ae46ff76e8864a8820d12a4b0d638db148a2
+  yelp-released/style_transformer.1:
+    url: https://raw.githubusercontent.com/fastnlp/style-transformer/5105cb58da8d121d1177d5a5ea38f7402df2b02b/outputs/yelp/output.1.ours_multi
+    sha256: fb218851b017780f399417df079472180dc775f7f0174cc8fafa53c918c57e4a
+  yelp-released/tsst.0:
+    url: https://raw.githubusercontent.com/xiaofei05/TSST/450d0d8c18002b50a50b4b642ace7769d476e889/outputs/yelp/dense.neg
+    sha256: d94b5185074f9bf3ffdc60b9cd26033782927968f26bb921fc48e6fec5dce9a0
+  yelp-released/tsst.1:
+    url: https://raw.githubusercontent.com/xiaofei05/TSST/450d0d8c18002b50a50b4b642ace7769d476e889/outputs/yelp/dense.pos
+    sha256: c69d1b1c1e05a6235da17cfe481658efa244778945217a8ed6d17fd4b0e0cc9e
+  yelp-released/unsupervised_mt.0:
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/UnsuperMT_Zhang/test.0.tsf
+    sha256: 037298117e71df66fa8172cb3c58dbc9adb4058f001554f54a18c644fdd3c073
+  yelp-released/unsupervised_mt.1:
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/UnsuperMT_Zhang/test.1.tsf
+    sha256: 711af79929e5f979052f830deb4c1c03ebc011276e2f089dccbefc716d4b6357
+
+  # These are made by the build.
+  oracle-train.jsonl: {make: oracle_samples, oracle: oracle/target_params_py3.pkl, size: 10000}
+  oracle-valid.jsonl: {make: oracle_samples, oracle: oracle/target_params_py3.pkl, size: 2000}
+  oracle-test.jsonl: {make: oracle_samples, oracle: oracle/target_params_py3.pkl, size: 2000}
+  demo.jsonl: {make: demo_corpus, size: 6000}
+  demo-oracle.pkl: {make: demo_oracle, size: 100}
+  demo-oracle.jsonl: {make: oracle_samples, oracle: demo-oracle.pkl, size: 1500}

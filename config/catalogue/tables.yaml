@@ -1,0 +1,107 @@
+# Each table becomes NAME.csv, NAME.md and NAME.tex, in this order on the report's page.
+# Under `systems`, "*" is every system that is no control, and `real` is held-out text.
+tables:
+  table1:
+    title: Table 1 of both papers
+    caption: >-
+      The row real gives the evaluator's accuracy on test sentences. Models have the papers' layer
+      sizes, except CAE and MAE, and train for fewer steps.
+    tasks: [transfer, generation]
+    systems: [real, "*"]
+  smae/table1:
+    title: "SMAE, Table 1: accuracy and content"
+    caption: success_bleu leaves out the rewrites that failed, as the paper's code does.
+    tasks: [transfer]
+    systems: [real, "*"]
+  smae/differences:
+    title: "SMAE: differences between rewriters"
+    kind: differences
+    tasks: [transfer]
+    systems: ["*"]
+  smae/table3:
+    title: "SMAE, Table 3: examples"
+    kind: examples
+    tasks: [transfer]
+    systems: [cae, mae, smae]
+  smae/table4:
+    title: "SMAE, Table 4: what the memories do"
+    caption: smae_no_memory is told no label; smae_label has one learned vector for each memory.
+    tasks: [transfer]
+    systems: [smae, smae_no_memory, smae_label]
+  smae/table5:
+    title: "SMAE, Table 5: new words"
+    caption: Words that the source lacks are in bold.
+    kind: examples
+    tasks: [transfer]
+    systems: [smae]
+  smae/errors:
+    title: "SMAE: error analysis"
+    kind: errors
+    tasks: [transfer]
+    systems: [smae]
+  leaderboard:
+    title: Leaderboard of rewriters
+    caption: >-
+      copy is the input unchanged. human is the first reference, whose reference_bleu is against
+      the other references only.
+    tasks: [transfer]
+    systems: ["*", released]
+  sentigan/table1:
+    title: "SentiGAN, Table 1: accuracy"
+    caption: &forms >-
+      Both SentiGANs use the log form of the penalty, which for k = 1 is SeqGAN with a baseline.
+    tasks: [generation]
+    systems: [real, "*"]
+    metrics: [accuracy, perplexity, copies, kl, distilbert_accuracy, gpt2_perplexity]
+  sentigan/table2:
+    title: "SentiGAN, Table 2: novelty"
+    caption: Nonsense is novel too, so read it beside perplexity and copies.
+    tasks: [generation]
+    systems: [real, "*"]
+    metrics: [novelty, perplexity, copies]
+  sentigan/table3:
+    title: "SentiGAN, Table 3: diversity"
+    caption: Diversity falls as samples are added, so the smaller real set is not comparable.
+    tasks: [generation]
+    systems: [real, "*"]
+    metrics: [diversity, samples, perplexity, copies]
+  sentigan/table4:
+    title: "SentiGAN, Table 4: examples"
+    kind: examples
+    tasks: [generation]
+    corpora: [mr, demo]
+    systems: [sentigan, cgan]
+  sentigan/table5:
+    title: "SentiGAN, Table 5: the oracle"
+    caption: >-
+      rnnlm is the paper's MLE row. Oracle NLL rewards collapse, so a gain counts only beside
+      held-out NLL, distinct 4-grams and the two controls, rnnlm_t0.9 and constant_reward.
+      sentigan_k1 uses the log form of the penalty, which is SeqGAN with a baseline.
+    tasks: [oracle]
+    systems: [real, "*", rnnlm_t0.9, constant_reward]
+  sentigan/objectives:
+    title: "SentiGAN: the log and the literal objective"
+    caption: >-
+      Each pair starts from the same RNNLM. Only the literal form tests the paper's claim about
+      its objective.
+    tasks: [generation, oracle]
+    corpora: [mr, oracle, demo, demo_oracle]
+    systems: [sentigan, sentigan_literal, sentigan_k1, sentigan_k1_literal]
+  sentigan/temperature:
+    title: "SentiGAN: adversarial training against a cooler sampler"
+    caption: *forms
+    tasks: [generation]
+    systems: [rnnlm, rnnlm_t0.9, rnnlm_t0.8, rnnlm_t1.1, seqgan, sentigan_k1, cgan, sentigan]
+    metrics: [accuracy, perplexity, diversity, novelty, copies]
+  validation:
+    title: Validation scores
+    caption: The table to tune by. The filter classifier judges here, never the evaluator.
+    validation: true
+    tasks: [transfer, generation, oracle]
+    systems: [real, "*"]
+
+figures:
+  leaderboard: {kind: leaderboard, table: leaderboard}
+  sentigan/figure2: {kind: perplexity, table: sentigan/table1}
+  sentigan/figure4: {kind: learning_curves, table: sentigan/table5}
+  sentigan/temperature: {kind: temperature, table: sentigan/temperature}

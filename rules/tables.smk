@@ -1,0 +1,68 @@
+rule table:
+    input:
+        lambda wildcards: layout_files(wildcards.table),
+    output:
+        multiext(RESULTS + "/{table}", ".csv", ".md", ".tex"),
+    log:
+        LOGS + "/tables/{table}.log",
+    wildcard_constraints:
+        table=one_of(CONFIG.tables),
+    localrule: True
+    conda:
+        CPU_ENV
+    threads: 1
+    resources:
+        mem_mb=1000,
+    params:
+        code=lambda wildcards: code("table", f"senti.report.{CONFIG.tables[wildcards.table].kind}"),
+        kind=lambda wildcards: CONFIG.tables[wildcards.table].kind,
+        layout=lambda wildcards: layout(wildcards.table).model_dump_json(),
+    shell:
+        "{JOB}/table.py --kind {params.kind} --layout {params.layout:q} --results {RESULTS:q}"
+        " --output {output[0]:q} --log {log:q}"
+
+
+rule figure:
+    input:
+        lambda wildcards: layout_files(CONFIG.figures[wildcards.figure].table),
+    output:
+        RESULTS + "/{figure}.png",
+    log:
+        LOGS + "/figures/{figure}.log",
+    wildcard_constraints:
+        figure=one_of(CONFIG.figures),
+    localrule: True
+    conda:
+        CPU_ENV
+    threads: 1
+    resources:
+        mem_mb=1000,
+    params:
+        code=code("figure"),
+        kind=lambda wildcards: CONFIG.figures[wildcards.figure].kind,
+        layout=lambda wildcards: layout(CONFIG.figures[wildcards.figure].table).model_dump_json(),
+    shell:
+        "{JOB}/figure.py --kind {params.kind} --layout {params.layout:q} --results {RESULTS:q}"
+        " --output {output:q} --log {log:q}"
+
+
+rule page:
+    input:
+        lambda wildcards: page_parts(),
+    output:
+        RESULTS + "/report.html",
+    log:
+        LOGS + "/report.log",
+    localrule: True
+    conda:
+        CPU_ENV
+    threads: 1
+    resources:
+        mem_mb=500,
+    params:
+        code=code("page"),
+        template=sha256(ROOT / "senti/report/page.html"),
+        order=lambda wildcards: page_parts(),
+    shell:
+        "{JOB}/page.py --title 'SMAE and SentiGAN, rebuilt' --parts {input:q} --output {output:q}"
+        " --log {log:q}"

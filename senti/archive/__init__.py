@@ -1,0 +1,1 @@
+"""A run as one file: building it, checking it and unpacking it."""

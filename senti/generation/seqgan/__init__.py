@@ -1,0 +1,1 @@
+"""SeqGAN: Yu et al. 2017."""

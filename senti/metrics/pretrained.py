@@ -1,0 +1,66 @@
+"""Second judges that no system has met, on a seeded subset. They know English and two labels."""
+
+import math
+import random
+from collections.abc import Iterator
+from typing import Any
+
+import torch
+import torch.nn.functional as F
+
+from senti.corpus.sentences import Sentence
+from senti.errors import SentiError
+from senti.metrics.inputs import Scores, Scoring
+
+CLASSIFIER = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
+LANGUAGE_MODEL = "distilbert/distilgpt2"
+SUBSET, BATCH = 1000, 25
+
+
+def pretrained(kind: str, name: str) -> tuple[Any, Any]:
+    try:
+        import transformers
+    except ImportError as error:
+        raise SentiError("second judges need the extra: pip install '.[pretrained]'") from error
+    transformers.logging.disable_progress_bar()
+    try:
+        return transformers.AutoTokenizer.from_pretrained(name), getattr(transformers, kind).from_pretrained(name)
+    except OSError as error:
+        raise SentiError(f"cannot load {name}: {error}") from error
+
+
+def batches(sentences: list[Sentence]) -> Iterator[list[Sentence]]:
+    ordered = sorted(sentences, key=lambda sentence: len(sentence.text))
+    return (ordered[first : first + BATCH] for first in range(0, len(ordered), BATCH))
+
+
+def accuracy(sentences: list[Sentence]) -> float:
+    tokeniser, model = pretrained("AutoModelForSequenceClassification", CLASSIFIER)
+    right = 0
+    for batch in batches(sentences):
+        inputs = tokeniser([s.text for s in batch], padding=True, truncation=True, return_tensors="pt")
+        labels = [model.config.id2label[i].lower() for i in model(**inputs).logits.argmax(1).tolist()]
+        right += sum(label == s.label for label, s in zip(labels, batch, strict=True))
+    return right / len(sentences)
+
+
+def perplexity(sentences: list[Sentence]) -> float:
+    tokeniser, model = pretrained("AutoModelForCausalLM", LANGUAGE_MODEL)
+    tokeniser.pad_token, total, count = tokeniser.eos_token, 0.0, 0
+    for batch in batches(sentences):
+        texts = [tokeniser.bos_token + sentence.text for sentence in batch]
+        inputs = tokeniser(texts, padding=True, truncation=True, return_tensors="pt")
+        real = inputs.attention_mask[:, 1:].bool()
+        logits, targets = model(**inputs).logits[:, :-1][real], inputs.input_ids[:, 1:][real]
+        total += float(F.cross_entropy(logits, targets, reduction="sum"))
+        count += len(targets)
+    return math.exp(total / count)
+
+
+@torch.no_grad()
+def score(job: Scoring) -> Scores:
+    subset = random.Random(0).sample(job.outputs, min(SUBSET, len(job.outputs)))
+    scores = {"gpt2_perplexity": perplexity(subset)}
+    if {output.label for output in subset} <= {"negative", "positive"}:
+        scores["distilbert_accuracy"] = accuracy(subset)
+    return scores

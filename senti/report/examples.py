@@ -1,0 +1,49 @@
+"""Example outputs. They are drawn by a fixed seed, never picked."""
+
+import random
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from senti.corpus.tokeniser import normalise
+from senti.report.layout import Layout
+from senti.report.render import Marked, Report
+
+LEGEND = "Drawn at random from the first seed's outputs."
+COUNT = 6
+
+
+def drawn(size: int, count: int = COUNT) -> list[int]:
+    return sorted(random.Random(0).sample(range(size), min(count, size)))
+
+
+def marked(text: str, source: str) -> Marked:
+    known = set(normalise(source).split())
+    return Marked((word, normalise(word) not in known) for word in text.split())
+
+
+def records(layout: Layout, results: Path) -> Iterator[dict[str, object]]:
+    for row in layout.rows:
+        outputs = layout.outputs(results, row)
+        for label in sorted({output.label for output in outputs}):
+            own = [output for output in outputs if output.label == label]
+            for number, (text, _, source, _) in enumerate(own[i] for i in drawn(len(own), COUNT // 2)):
+                record = {"corpus": row.corpus, "system": row.system, "label": label, "text": text}
+                if source is not None:
+                    new_words = " ".join(word for word, new in marked(text, source) if new)
+                    record |= {"source": source, "new_words": new_words}
+                yield record | {"example": number + 1}
+
+
+def report(layout: Layout, results: Path) -> Report:
+    data = pd.DataFrame(records(layout, results))
+    if "source" not in data:
+        groups = data.groupby(["corpus", "system"], sort=False)
+        return Report(data, {", ".join(key): group[["label", "text"]] for key, group in groups})
+    shown = data.assign(text=[marked(*pair) for pair in zip(data["text"], data["source"], strict=True)])
+    if data["system"].nunique() == 1:
+        groups = shown.groupby("corpus", sort=False)
+        return Report(data, {key: group[["source", "label", "text"]] for key, group in groups})
+    groups = shown.groupby(["label", "source"], sort=False)
+    return Report(data, {f"To {to}: {text}": group[["system", "text"]] for (to, text), group in groups})

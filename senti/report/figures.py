@@ -1,0 +1,98 @@
+"""Figures. Each function draws one, from the runs of a table."""
+
+import io
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from senti.files import write
+from senti.report.layout import Layout
+from senti.report.summary import tidy
+
+MARKERS = "osD^vP*X<>h"
+
+
+def save(figure: Figure, path: Path) -> None:
+    image = io.BytesIO()
+    figure.savefig(image, format="png", dpi=130, metadata={"Software": None})
+    write(path, image.getvalue())
+
+
+def panels(figure: Figure, data: pd.DataFrame, width: float = 4.2) -> Iterator[tuple[Axes, pd.DataFrame]]:
+    """One set of axes for each corpus."""
+    groups = data.groupby("corpus", sort=False)
+    figure.set_size_inches(max(width * len(groups), 7), 4.2)
+    for axes, (corpus, records) in zip(figure.subplots(1, len(groups), squeeze=False)[0], groups, strict=True):
+        axes.set_title(str(corpus))
+        axes.spines[["top", "right"]].set_visible(False)
+        yield axes, records
+
+
+def bars(data: pd.DataFrame, metric: str, label: str) -> Figure:
+    figure = Figure(layout="constrained")
+    for axes, records in panels(figure, data[data["metric"] == metric]):
+        colours = ["0.6" if system == "real" else "C0" for system in records["system"]]
+        axes.barh(records["system"], records["mean"], xerr=records["std"].fillna(0), color=colours)
+        axes.invert_yaxis()
+        axes.set_xlabel(label)
+    return figure
+
+
+def means(records: pd.DataFrame) -> pd.DataFrame:
+    return records.pivot(index="system", columns="metric", values="mean").loc[records["system"].unique()]
+
+
+def perplexity(layout: Layout, results: Path) -> Figure:
+    return bars(tidy(layout, results), "perplexity", "Perplexity (lower is more fluent)")
+
+
+def learning_curves(layout: Layout, results: Path) -> Figure:
+    figure = Figure((7, 4.2), layout="constrained")
+    axes = figure.subplots()
+    curves = {row.system: np.array([s["curve"] for s in layout.scores(results, row)]) for row in layout.rows}
+    for row in layout.rows:
+        curve, first = curves[row.system], 1
+        if row.continues in curves:
+            first = curves[row.continues].shape[1]
+            curve = np.hstack([curves[row.continues][:, -1:], curve])
+            axes.axvline(first, color="0.6", linestyle=":")
+        x = first + np.arange(curve.shape[1])
+        axes.plot(x, curve.mean(0), label=row.system)
+        axes.fill_between(x, curve.min(0), curve.max(0), alpha=0.2)
+    axes.set_xlabel("Epoch; after pre-training ends at the dotted line, five adversarial rounds")
+    axes.set_ylabel("Oracle NLL (mean and range over seeds)")
+    axes.legend(frameon=False)
+    return figure
+
+
+def temperature(layout: Layout, results: Path) -> Figure:
+    figure = Figure(layout="constrained")
+    for axes, records in panels(figure, tidy(layout, results)):
+        table, rows = means(records), layout.by_corpus()[records["corpus"].iloc[0]]
+        cooled = sorted((row.temperature, row.system) for row in rows if row.system.startswith("rnnlm"))
+        line = table.loc[[system for _, system in cooled]]
+        axes.plot(line["diversity"], line["perplexity"], ".-", color="0.4", label="rnnlm, by temperature")
+        for (degrees, _), (_, point) in zip(cooled, line.iterrows(), strict=True):
+            axes.annotate(f"{degrees:g}", (point["diversity"], point["perplexity"]), (-16, 4), textcoords="offset points")
+        for marker, (system, point) in zip(MARKERS, table.drop(line.index).iterrows(), strict=False):
+            axes.scatter(point["diversity"], point["perplexity"], marker=marker, label=system, zorder=3)
+        axes.set(xlabel="Diversity", ylabel="Perplexity (lower is more fluent)")
+    figure.axes[0].legend(frameon=False)
+    return figure
+
+
+def leaderboard(layout: Layout, results: Path) -> Figure:
+    figure = Figure(layout="constrained")
+    for axes, records in panels(figure, tidy(layout, results), width=8.5):
+        table = means(records)
+        metric = "reference_bleu" if "reference_bleu" in table else "bleu"
+        for number, (system, point) in enumerate(table.dropna(subset=metric).iterrows()):
+            axes.scatter(point[metric], point["accuracy"], 60, marker=MARKERS[number % len(MARKERS)], label=system)
+        against = "the references" if metric == "reference_bleu" else "the source"
+        axes.set(xlabel=f"BLEU against {against}", ylabel="Accuracy, %")
+        axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5), fontsize="small")
+    return figure

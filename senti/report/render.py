@@ -1,0 +1,72 @@
+"""Writing a table as CSV, Markdown and LaTeX. In each, text from a corpus stays text."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from senti.files import write
+from senti.spreadsheet import as_text
+
+LATEX = {
+    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
+    "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}",
+    "`": r"\`{}", "±": r"$\pm$", "\n": " ",
+} | {character: f"\\{character}" for character in "&%$#_{}"}  # fmt: skip
+
+
+class Marked(tuple[tuple[str, bool], ...]):
+    """A cell of words, each with whether it is set in bold."""
+
+
+@dataclass
+class Report:
+    data: pd.DataFrame  # tidy, for the CSV file
+    blocks: dict[str, pd.DataFrame]  # in the paper's shape, by heading
+
+
+def markdown_text(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&#~$@:]", r"\\\g<0>", " ".join(text.split()))
+
+
+def latex_text(text: str) -> str:
+    return text.translate(str.maketrans(LATEX))
+
+
+def cells(block: pd.DataFrame, escape: Callable[[str], str], bold: str) -> list[list[str]]:
+    def show(cell: object) -> str:
+        if isinstance(cell, Marked):
+            return " ".join(bold % escape(word) if new else escape(word) for word, new in cell)
+        return escape(str(cell))
+
+    return [[show(cell) for cell in row] for row in [block.columns, *block.itertuples(index=False)]]
+
+
+def markdown(title: str, caption: str, blocks: dict[str, pd.DataFrame]) -> str:
+    lines = [f"## {markdown_text(title)}", "", markdown_text(caption)]
+    for heading, block in blocks.items():
+        header, *body = cells(block, markdown_text, "**%s**")
+        lines += ["", f"### {markdown_text(heading)}", ""]
+        lines += [f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *body]]
+    return "\n".join(lines) + "\n"
+
+
+def latex(title: str, caption: str, blocks: dict[str, pd.DataFrame]) -> str:
+    lines = [r"% Needs \usepackage{booktabs,adjustbox}."]
+    for number, (heading, block) in enumerate(blocks.items()):
+        header, *body = (" & ".join(row) + r" \\" for row in cells(block, latex_text, r"\textbf{%s}"))
+        words = f"{title}: {heading}. {caption if number == 0 else ''}".strip()
+        lines += [r"\begin{table}\centering", r"\begin{adjustbox}{max width=\linewidth}"]
+        lines += [rf"\begin{{tabular}}{{{'l' * block.shape[1]}}}", r"\toprule", header, r"\midrule"]
+        lines += [*body, r"\bottomrule", r"\end{tabular}", r"\end{adjustbox}"]
+        lines += [rf"\caption{{{latex_text(words)}}}", r"\end{table}"]
+    return "\n".join(lines) + "\n"
+
+
+def write_report(path: Path, title: str, caption: str, report: Report) -> None:
+    data = report.data.map(lambda cell: as_text(cell) if isinstance(cell, str) else cell)
+    write(path, data.to_csv(index=False, float_format="%.6g", lineterminator="\n"))
+    write(path.with_suffix(".md"), markdown(title, caption, report.blocks))
+    write(path.with_suffix(".tex"), latex(title, caption, report.blocks))

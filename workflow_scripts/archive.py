@@ -1,0 +1,17 @@
+"""Bundle a run."""
+
+from pathlib import Path
+
+from pydantic import Json
+
+from senti.archive.bundle import write_archive
+from senti.pipeline.config import Config
+from senti.pipeline.script import run
+
+
+def main(config: Json[Config], workflow: Path, files: list[Path], output: Path) -> None:
+    write_archive(config, workflow, files, output)
+
+
+if __name__ == "__main__":
+    run(main)

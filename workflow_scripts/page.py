@@ -1,0 +1,15 @@
+"""Put tables and figures on one page."""
+
+from pathlib import Path
+
+from senti.files import write
+from senti.pipeline.script import run
+from senti.report.page import page
+
+
+def main(title: str, parts: list[Path], output: Path) -> None:
+    write(output, page(title, parts))
+
+
+if __name__ == "__main__":
+    run(main)
