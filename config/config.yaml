@@ -17,6 +17,7 @@ systems:
   smae: {method: smae}
   smae_no_memory: {like: smae, settings: {sentiment: none}}
   smae_label: {like: smae, settings: {sentiment: label}}
+  editor: {method: editor}
 
   rnnlm:
     method: rnnlm

@@ -21,6 +21,8 @@ systems:
     settings:
       {embedding_size: 32, hidden_size: 64, memory_size: 16, detector_size: 16, detector_epochs: 2,
        learning_rate: 0.01, epochs: 8}
+  editor:
+    settings: {embedding_size: 32, filler_size: 48, critic_size: 24, learning_rate: 0.01, batch_size: 64, epochs: 5}
   rnnlm:
     settings: &likelihood {hidden_size: 32, dropout: 0.1, learning_rate: 0.02, shared_epochs: 2, epochs: 3}
     per_corpus:

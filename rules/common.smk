@@ -12,6 +12,7 @@ from snakemake.settings.types import DeploymentMethod
 
 from senti import methods
 from senti.archive.bundle import source_digest
+from senti.corpus.reviews.files import text_files
 from senti.errors import SentiError
 from senti.files import sha256
 from senti.pipeline.failures import record_finished_jobs_only
@@ -115,6 +116,11 @@ def source_file(name):
 
 def source_files(wildcards):
     return {name: source_file(name) for name in corpus_of(wildcards).sources()}
+
+
+def within(path):
+    """A folder's time does not show an edit to one of its files."""
+    return list(map(str, text_files(Path(path)))) if os.path.isdir(path) else [path]
 
 
 def training_files(wildcards):

@@ -13,10 +13,10 @@ rule fetch:
         mem_mb=500,
     params:
         url=lambda wildcards: source_of(wildcards).url,
-        sha256=lambda wildcards: source_of(wildcards).sha256,
+        checksum=lambda wildcards: source_of(wildcards).sha256 or source_of(wildcards).git_blob,
     shell:
-        "{JOB}/fetch.py --name {wildcards.source} --url {params.url:q} --sha256 {params.sha256}"
-        " --output {output:q} --log {log:q}"
+        "{JOB}/fetch.py --name {wildcards.source} --url {params.url:q}"
+        " --checksum {params.checksum} --output {output:q} --log {log:q}"
 
 
 rule demo_corpus:
@@ -84,7 +84,7 @@ rule oracle_samples:
 
 rule split:
     input:
-        lambda wildcards: source_files(wildcards).values(),
+        lambda wildcards: [file for path in source_files(wildcards).values() for file in within(path)],
     output:
         train=CORPUS + "/unfiltered.jsonl",
         valid=CORPUS + "/valid.jsonl",
@@ -124,7 +124,7 @@ rule filter:
         mem_mb=2000,
     params:
         code=code("filter"),
-        max_tokens=lambda wildcards: corpus_of(wildcards).max_tokens,
+        max_tokens=lambda wildcards: json.dumps(corpus_of(wildcards).max_tokens),
         threshold=lambda wildcards: corpus_of(wildcards).filter_threshold,
         pretokenised=pretokenised,
         files=lambda wildcards, input: pairs(input),

@@ -26,7 +26,8 @@ rule generate:
 
 rule real_outputs:
     input:
-        held_out,
+        sentences=held_out,
+        counts=CORPUS + "/counts.json",
     output:
         RUN + "/{stage}outputs.jsonl",
     log:
@@ -41,8 +42,7 @@ rule real_outputs:
         mem_mb=1000,
     params:
         code=code("real_outputs"),
-        max_tokens=lambda wildcards: corpus_of(wildcards).max_tokens,
         pretokenised=pretokenised,
     shell:
-        "{JOB}/real_outputs.py --sentences {input:q} --max_tokens {params.max_tokens}"
+        "{JOB}/real_outputs.py --sentences {input.sentences:q} --counts {input.counts:q}"
         " --pretokenised {params.pretokenised} --output {output:q} --log {log:q}"

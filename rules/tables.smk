@@ -62,7 +62,8 @@ rule page:
     params:
         code=code("page"),
         template=sha256(ROOT / "senti/report/page.html"),
+        title=lambda wildcards: CONFIG.title,
         order=lambda wildcards: page_parts(),
     shell:
-        "{JOB}/page.py --title 'SMAE and SentiGAN, rebuilt' --parts {input:q} --output {output:q}"
+        "{JOB}/page.py --title={params.title:q} --parts {input:q} --output {output:q}"
         " --log {log:q}"

@@ -23,7 +23,8 @@ def layout_files(name):
 
 @cache
 def built_tables():
-    return [name for name, table in CONFIG.tables.items() if tables.rows(PLAN, table)]
+    names = CONFIG.build.tables or CONFIG.tables
+    return [name for name in names if tables.rows(PLAN, CONFIG.tables[name])]
 
 
 def returned_sheets(paper):

@@ -1,14 +1,18 @@
 """The `senti` command. Each subcommand imports what it needs, so that --help answers at once."""
 
+import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
 import senti
 from senti.errors import SentiError
+
+if TYPE_CHECKING:
+    from senti.own.inspection import Inspection
 
 MODEL = click.argument("model", type=click.Path(path_type=Path))
 ARCHIVE = click.argument("archive", type=click.Path(exists=True, dir_okay=False, path_type=Path))
@@ -47,6 +51,77 @@ def text_lines(stream: BinaryIO) -> Iterable[str]:
 def print_lines(lines: Iterable[str]) -> None:
     sys.stdout.buffer.writelines(f"{line}\n".encode() for line in lines)
     sys.stdout.buffer.flush()
+
+
+def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    options = [
+        click.argument("file", type=click.Path(exists=True, path_type=Path)),
+        click.option(
+            "--text", "text_column", metavar="COLUMN", help="Name or number of the text's column."
+        ),
+        click.option(
+            "--label", "label_column", metavar="COLUMN", help="Likewise, of the labels' column."
+        ),
+        click.option(
+            "--scale", metavar="LOW-HIGH", help="Of ratings other than five stars; or `classes`."
+        ),
+        click.option("--encoding", default="utf-8", show_default=True),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def inspected(file: Path, options: dict[str, Any]) -> "Inspection":
+    from senti.corpus.reviews.reading import read_reviews
+    from senti.corpus.settings import Reading
+    from senti.own.inspection import Inspection
+
+    return Inspection(read_reviews(file, Reading(**options)))
+
+
+@main.command()
+@reading_options
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def inspect(file: Path, as_json: bool, **options: Any) -> None:
+    """Show what is read from a review file, and what is dropped and why."""
+    inspection = inspected(file, options)
+    if as_json:
+        print_lines([json.dumps(inspection.summary(), indent=2, ensure_ascii=False)])
+    else:
+        obstacle = inspection.obstacle()
+        print_lines(
+            [*inspection.lines(), *[f"It cannot be trained on: {obstacle}."] * bool(obstacle)]
+        )
+
+
+@main.command()
+@reading_options
+@click.option(
+    "--out", required=True, metavar="DIR", type=click.Path(path_type=Path), help="A new folder."
+)
+@click.option("--profile", help="A Snakemake profile, such as slurm.")
+@click.option(
+    "--device", type=click.Choice(["auto", "cpu", "cuda"]), default="auto", show_default=True
+)
+@click.option(
+    "--config",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Settings to merge in.",
+)
+def train(
+    file: Path, out: Path, profile: str | None, device: str, config: Path | None, **options: Any
+) -> None:
+    """Train a rewriter and a generator on a review file."""
+    from senti.own.building import PRODUCTS, build, check_folder
+
+    check_folder(out, file)
+    inspection = inspected(file, options)
+    if obstacle := inspection.obstacle():
+        raise SentiError(f"cannot train on {file}: {obstacle}")
+    print_lines(inspection.lines())
+    build(inspection, out, profile, device, config)
+    print_lines(str(out / name) for name in PRODUCTS)
 
 
 @main.command()

@@ -5,15 +5,17 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 from senti.errors import SentiError
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 SEPARATORS = "\t;|,"  # those that are rare in prose come first, and win a tie
 SAMPLE_ROWS = 1000
+MAX_BYTES = 10**9
 Rows = list[list[str]]
 
 csv.field_size_limit(2**31 - 1)
@@ -35,7 +37,9 @@ def read_text(path: Path, encoding: str = "utf-8", advice: str = "save it as UTF
         text = path.read_bytes().decode(encoding)
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise SentiError(f"{path}, line {line}: these bytes are not {encoding}; {advice}") from error
+        raise SentiError(
+            f"{path}, line {line}: these bytes are not {encoding}; {advice}"
+        ) from error
     except (OSError, LookupError) as error:
         raise SentiError(f"cannot read {path}: {error}") from error
     if "\0" in text:
@@ -52,65 +56,73 @@ def lines(text: str) -> Iterator[str]:
     return (match[0] for match in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
 
 
-def line_by_line(text: str, separator: str) -> Iterator[list[str]]:
-    """For a plain file, where a quotation mark that closes no cell on its line is only text."""
-    for line in lines(text):
-        try:
-            yield next(csv.reader([line], delimiter=separator, strict=True))
-        except csv.Error:
-            yield line.rstrip("\r\n").split(separator)
-
-
-def whole_rows(rows: Rows) -> int:
-    """How many rows have the commonest width above one cell."""
-    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
-
-
-def find_separator(text: str) -> str:
-    def regularity(separator: str) -> float:
-        quoted = csv.reader(lines(text), delimiter=separator)
-        samples = [list(islice(filter(filled, rows), SAMPLE_ROWS)) for rows in (quoted, line_by_line(text, separator))]
-        return max(whole_rows(rows) / len(rows) for rows in samples if len(rows) > 1) if len(samples[1]) > 1 else whole_rows(samples[1])
-
-    return max(SEPARATORS, key=regularity)
+def records(text_lines: list[str], separator: str) -> Iterator[list[str]]:
+    """Quoted cells keep their line breaks, but a stray quotation mark is text and ends no row."""
+    position = 0
+    while position < len(text_lines):
+        row, used = text_lines[position].rstrip("\r\n").split(separator), 1
+        if '"' in text_lines[position]:
+            following = (text_lines[i] for i in range(position, len(text_lines)))
+            reader = csv.reader(following, delimiter=separator, strict=True, skipinitialspace=True)
+            with suppress(csv.Error):
+                quoted = next(reader)
+                # Prose has no tabs, so a cell that spans lines and holds one has swallowed rows.
+                if separator != "\t" or not any("\t" in cell and "\n" in cell for cell in quoted):
+                    row, used = quoted, reader.line_num
+        position += used
+        if filled(row):
+            yield row
 
 
 def delimited_rows(text: str) -> Rows:
-    """Quoted cells keep their line breaks, unless reading them so would swallow rows."""
-    separator = find_separator(text)
-    try:
-        reader = csv.reader(lines(text), delimiter=separator, strict=True)
-        quoted = list(reader)
-    except csv.Error:
-        quoted = list(csv.reader(lines(text), delimiter=separator))
-    else:
-        if reader.line_num == len(quoted):  # no cell spans lines
-            return quoted
-    plain = list(line_by_line(text, separator))
-    return plain if whole_rows(plain) > whole_rows(quoted) or len(plain) == len(quoted) else quoted
+    """Split by the separator that gives most rows one width."""
+    text_lines = list(lines(text))
+
+    def regularity(separator: str) -> float:
+        widths = Counter(map(len, islice(records(text_lines, separator), SAMPLE_ROWS)))
+        return max(
+            (count / widths.total() for width, count in widths.items() if width > 1), default=0
+        )
+
+    return list(records(text_lines, max(SEPARATORS, key=regularity)))
 
 
 def workbook_rows(path: Path) -> Rows:
-    """The one sheet that has anything in it."""
+    """The one visible sheet that holds a table."""
     import openpyxl
+    from openpyxl.utils.escape import unescape
 
     try:
+        with ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+                raise SentiError(f"{path} unpacks to more than the limit of 1 GB")
         book = openpyxl.load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True)
-        sheets = {
-            sheet.title: [["" if cell is None else str(cell) for cell in row] for row in sheet.values]
-            for sheet in book.worksheets
-            if sheet.sheet_state == "visible"
-        }
-    except (BadZipFile, KeyError, OSError) as error:
+        sheets = {}
+        for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
+            sheet.reset_dimensions()  # some programs record a wrong size
+            rows = (
+                ["" if cell is None else unescape(str(cell)) for cell in row]
+                for row in sheet.values
+            )
+            sheets[sheet.title] = list(filter(filled, rows))
+    except (BadZipFile, KeyError, OSError, SyntaxError) as error:
         raise SentiError(f"{path} is not an xlsx workbook: {error}") from error
-    tables = {title: rows for title, rows in sheets.items() if sum(sum(map(bool, row)) > 1 for row in rows) > 1}
+    tables = [
+        title for title, rows in sheets.items() if sum(sum(map(bool, row)) > 1 for row in rows) > 1
+    ]
     if len(tables) > 1:
-        raise SentiError(f"{path} has several sheets with a table ({', '.join(tables)}); save the one to read by itself")
-    return next(iter(tables.values()), [])
+        raise SentiError(
+            f"{path} has several sheets with a table ({', '.join(tables)}); save the one to read by itself"
+        )
+    table = sheets[tables[0]] if tables else []
+    width = max(map(len, table), default=0)
+    return [row + [""] * (width - len(row)) for row in table]
 
 
 def read_rows(path: Path, encoding: str = "utf-8", advice: str = "save it as UTF-8") -> Rows:
     """The rows of a CSV, TSV or xlsx file that are not blank, with every cell as text."""
     if path.suffix.lower() in (".xlsx", ".xlsm"):
-        return list(filter(filled, workbook_rows(path)))
-    return list(filter(filled, delimited_rows(read_text(path, encoding, advice))))
+        return workbook_rows(path)
+    if path.suffix.lower() in (".xls", ".ods", ".numbers", ".parquet", ".gz", ".zip"):
+        raise SentiError(f"senti does not read {path.suffix} files; save {path} as CSV or xlsx")
+    return delimited_rows(read_text(path, encoding, advice))

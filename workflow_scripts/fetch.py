@@ -6,8 +6,8 @@ from senti.corpus.download import fetch
 from senti.pipeline.script import run
 
 
-def main(name: str, url: str, sha256: str, output: Path) -> None:
-    fetch(name, url, sha256, output)
+def main(name: str, url: str, checksum: str, output: Path) -> None:
+    fetch(name, url, checksum, output)
 
 
 if __name__ == "__main__":

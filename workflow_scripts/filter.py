@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+from pydantic import Json
+
 from senti.corpus.filtering import filter_sentences
 from senti.corpus.sentences import read_sentences, write_sentences
 from senti.files import write
@@ -11,14 +13,22 @@ from senti.nn.model_file import load_model
 from senti.pipeline.script import run
 
 
-def main(files: dict[str, Path], max_tokens: int, threshold: float, pretokenised: bool, outputs: dict[str, Path]) -> None:
+def main(
+    files: dict[str, Path],
+    max_tokens: Json[int | None],
+    threshold: float,
+    pretokenised: bool,
+    outputs: dict[str, Path],
+) -> None:
     sentences = read_sentences(files["unfiltered"])
     chances = [1.0] * len(sentences)
     if threshold:
         chances = load_model(files["classifier"], Classifier).judge(sentences)[0].tolist()
     kept, counts = filter_sentences(sentences, chances, threshold, max_tokens, pretokenised)
     write_sentences(outputs["train"], kept)
-    write(outputs["counts"], json.dumps(json.loads(files["counts"].read_bytes()) | counts, indent=1))
+    write(
+        outputs["counts"], json.dumps(json.loads(files["counts"].read_bytes()) | counts, indent=1)
+    )
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Draw raw samples of every label."""
 
+from itertools import islice
 from pathlib import Path
 
 from senti.corpus.sentences import Sentence, write_sentences
@@ -13,7 +14,7 @@ def main(model: Path, samples: int, temperature: float, seed: int, output: Path)
     sentences = (
         Sentence(text, label)
         for label in generator.language.labels
-        for text in generator.stream(label, samples, seed, temperature)
+        for text in islice(generator.raw(label, seed, temperature, min(samples, 1000)), samples)
     )
     write_sentences(output, sentences)
 

@@ -1,5 +1,6 @@
 """Stand held-out sentences in for a system's outputs: those within the corpus's length limit."""
 
+import json
 from pathlib import Path
 
 from senti.corpus.sentences import Sentence, read_sentences, write_sentences
@@ -8,7 +9,8 @@ from senti.errors import SentiError
 from senti.pipeline.script import run
 
 
-def main(sentences: Path, max_tokens: int, pretokenised: bool, output: Path) -> None:
+def main(sentences: Path, counts: Path, pretokenised: bool, output: Path) -> None:
+    max_tokens = json.loads(counts.read_bytes())["max_tokens"]
     short = [
         Sentence(sentence.text, sentence.label)
         for sentence in read_sentences(sentences)

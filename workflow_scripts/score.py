@@ -10,7 +10,9 @@ from senti.metrics.inputs import Scoring
 from senti.pipeline.script import run
 
 
-def main(measure: str, temperature: float, files: dict[str, Path], pretokenised: bool, output: Path) -> None:
+def main(
+    measure: str, temperature: float, files: dict[str, Path], pretokenised: bool, output: Path
+) -> None:
     job = Scoring(read_sentences(files["outputs"]), files, pretokenised, temperature)
     write(output, json.dumps(import_module(f"senti.metrics.{measure}").score(job)))
 

@@ -16,7 +16,11 @@ def main(settings: Json[Splitting], files: dict[str, Path], outputs: dict[str, P
     splits, counts = split_corpus(settings, files)
     for split, sentences in splits.items():
         write_sentences(outputs[split], sentences)
-    sizes = {"unfiltered": len(splits["train"]), "valid": len(splits["valid"]), "test": len(splits["test"])}
+    sizes = {
+        "unfiltered": len(splits["train"]),
+        "valid": len(splits["valid"]),
+        "test": len(splits["test"]),
+    }
     write(outputs["counts"], json.dumps({**counts, **sizes}, indent=1))
 
 

@@ -23,7 +23,9 @@ def main(
 ) -> None:
     data = Data(files, pretokenised)
     train = partial(train_classifier, settings, data)
-    run_training(train, data, output, device, interval, settings=settings.model_dump(), seed=seed, code=code)
+    run_training(
+        train, data, output, device, interval, settings=settings.model_dump(), seed=seed, code=code
+    )
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@ corpora:
   yelp:
     tasks: [transfer]
     pretokenised: true
+    max_tokens: 15
     filter_threshold: 0.8
     classifier: {min_count: 2, epochs: 2, batch_size: 128, learning_rate: 0.002}
     note: The paper used another cut of Yelp, with 510K training sentences of up to 20 tokens.
@@ -33,6 +34,8 @@ corpora:
   mr:
     tasks: [generation]
     pretokenised: true
+    max_tokens: 15
+    filter_threshold: 0
     note: The paper trained on 4,503 sentences and judged them with a stronger classifier.
     parts:
       - {source: mr/stsa.binary.train, format: numbered, split: train}
@@ -41,6 +44,8 @@ corpora:
   br:
     tasks: [generation]
     pretokenised: true
+    max_tokens: 15
+    filter_threshold: 0
     classifier: {min_count: 2, epochs: 3}
     note: These come from 5,000 lemmatised reviews; the paper had 1.4M sentences.
     parts:
@@ -48,6 +53,8 @@ corpora:
   cr:
     tasks: [generation]
     pretokenised: true
+    max_tokens: 15
+    filter_threshold: 0
     classifier: {epochs: 10}
     note: The paper trained on 1,525 sentences and held none out.
     parts:
@@ -57,12 +64,14 @@ corpora:
     oracle: oracle/target_params_py3.pkl
     pretokenised: true
     max_tokens: 20
+    filter_threshold: 0
     parts:
       - {source: oracle-train.jsonl, format: jsonl, split: train}
       - {source: oracle-valid.jsonl, format: jsonl, split: valid}
       - {source: oracle-test.jsonl, format: jsonl, split: test}
   demo:
     pretokenised: true
+    max_tokens: 15
     filter_threshold: 0.8
     classifier: {embedding_size: 32, filters: 32, epochs: 4, learning_rate: 0.005}
     note: They come from a built-in grammar, so the figures say nothing about the papers.
@@ -73,6 +82,7 @@ corpora:
     oracle: demo-oracle.pkl
     pretokenised: true
     max_tokens: 20
+    filter_threshold: 0
     note: They come from a small random oracle, so the figures say nothing about the paper.
     parts:
       - {source: demo-oracle.jsonl, format: jsonl}

@@ -116,6 +116,12 @@ sources:
     url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/UnsuperMT_Zhang/test.1.tsf
     sha256: 711af79929e5f979052f830deb4c1c03ebc011276e2f089dccbefc716d4b6357
 
+  yelp-shen/sentiment.train.0:
+    url: https://raw.githubusercontent.com/shentianxiao/language-style-transfer/f078a9d342705ea62b04dd3ac5926d3467c2ac63/data/yelp/sentiment.train.0
+    git_blob: 036fc63dbd061c90f6ee7239153a091e65efebaf
+  yelp-shen/sentiment.train.1:
+    url: https://raw.githubusercontent.com/shentianxiao/language-style-transfer/f078a9d342705ea62b04dd3ac5926d3467c2ac63/data/yelp/sentiment.train.1
+    git_blob: bacfff7637e2e98b9c37590c29e81f0ec99bf7ab
   # These are made by the build.
   oracle-train.jsonl: {make: oracle_samples, oracle: oracle/target_params_py3.pkl, size: 10000}
   oracle-valid.jsonl: {make: oracle_samples, oracle: oracle/target_params_py3.pkl, size: 2000}

@@ -29,8 +29,14 @@ FOLDERS = re.compile(r"""(?<![\w.:/~-])/(?:[^\s/'":,]+/)+""")
 
 def source_files(workflow: Path) -> dict[str, Path]:
     package = [path for suffix in ("py", "html") for path in ROOT.glob(f"senti/**/*.{suffix}")]
-    files = {p.relative_to(ROOT).as_posix(): p for p in package if not p.is_relative_to(ROOT / "senti/workflow")}
-    return files | {p.relative_to(workflow).as_posix(): p for g in WORKFLOW for p in workflow.glob(g)}
+    files = {
+        p.relative_to(ROOT).as_posix(): p
+        for p in package
+        if not p.is_relative_to(ROOT / "senti/workflow")
+    }
+    return files | {
+        p.relative_to(workflow).as_posix(): p for g in WORKFLOW for p in workflow.glob(g)
+    }
 
 
 def source_digest(workflow: Path) -> str:
@@ -49,10 +55,15 @@ def portable(config: Config) -> dict[str, object]:
         return inside(path, f"data/{PurePath(path).name}")
 
     values = config.model_dump(mode="json")
-    values |= {"results": inside(config.results, "results"), "ratings": inside(config.ratings, "ratings")}
+    values |= {
+        "results": inside(config.results, "results"),
+        "ratings": inside(config.ratings, "ratings"),
+    }
     for source in values["sources"].values():
         if path := source["path"]:
-            source.update(path=local(path), sha256=sha256(Path(path)) if Path(path).is_file() else None)
+            source.update(
+                path=local(path), sha256=sha256(Path(path)) if Path(path).is_file() else None
+            )
     for entry in values["released"].values():
         entry["files"] = {label: local(path) for label, path in entry["files"].items()}
     return values
@@ -69,13 +80,20 @@ def without_sources(path: Path) -> bytes:
     return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in kept).encode()
 
 
-def contents(config: Config, workflow: Path, files: Sequence[Path]) -> Iterator[tuple[str, Callable[[], bytes]]]:
+def contents(
+    config: Config, workflow: Path, files: Sequence[Path]
+) -> Iterator[tuple[str, Callable[[], bytes]]]:
     """Each member's name, and how to read it."""
     results, resolved = Path(config.results), portable(config)
     for name, path in source_files(workflow).items():
-        yield name, partial(without_folders, path) if name.startswith("config/") else path.read_bytes
+        yield (
+            name,
+            partial(without_folders, path) if name.startswith("config/") else path.read_bytes,
+        )
     for path in [*files, *results.glob("logs/**/*.log")]:
-        read = {".log": without_folders, ".jsonl": without_sources}.get(path.suffix, Path.read_bytes)
+        read = {".log": without_folders, ".jsonl": without_sources}.get(
+            path.suffix, Path.read_bytes
+        )
         yield f"{resolved['results']}/{path.relative_to(results).as_posix()}", partial(read, path)
     yield "config/config.yaml", yaml.safe_dump(resolved, sort_keys=False).encode
     versions = {"python": platform.python_version()} | {d.name: d.version for d in distributions()}
@@ -85,9 +103,15 @@ def contents(config: Config, workflow: Path, files: Sequence[Path]) -> Iterator[
 def write_archive(config: Config, workflow: Path, files: Sequence[Path], output: Path) -> None:
     readers = dict(contents(config, workflow, files))
     sums = {name: hashlib.sha256(readers[name]()).hexdigest() for name in sorted(readers)}
-    splits = [Path(config.results, "corpora", c, f"{s}.jsonl") for c in config.build.corpora for s in ("train", "valid", "test")]
+    splits = [
+        Path(config.results, "corpora", c, f"{s}.jsonl")
+        for c in config.build.corpora
+        for s in ("train", "valid", "test")
+    ]
     corpora = {f"{path.parent.name}/{path.name}": sha256(path) for path in splits if path.exists()}
-    readers[MANIFEST] = json.dumps({"format": FORMAT, "files": sums, "corpora": corpora}, indent=1).encode
+    readers[MANIFEST] = json.dumps(
+        {"format": FORMAT, "files": sums, "corpora": corpora}, indent=1
+    ).encode
     with (
         atomic(output) as stream,
         gzip.GzipFile("", "wb", 1, stream, mtime=0) as zipped,  # weights hardly compress

@@ -22,7 +22,10 @@ def members(path: Path) -> Iterator[tuple[str, IO[bytes] | None]]:
     with gzip.open(path) as unzipped, tarfile.open(fileobj=unzipped, mode="r|") as tar:
         for member in tar:
             if not member.isdir():
-                yield member.name.removeprefix("./"), tar.extractfile(member) if member.isfile() else None
+                yield (
+                    member.name.removeprefix("./"),
+                    tar.extractfile(member) if member.isfile() else None,
+                )
         while unzipped.read(2**20):  # gzip's own checksum is at the very end
             pass
 
@@ -43,11 +46,21 @@ def faults(path: Path) -> list[str]:
             elif name == MANIFEST:
                 manifest, found[name] = json.load(content), ""
                 if manifest["format"] > FORMAT:
-                    raise SentiError(f"{path} has format {manifest['format']}; it needs a newer senti")
+                    raise SentiError(
+                        f"{path} has format {manifest['format']}; it needs a newer senti"
+                    )
                 listed = {**manifest["files"], MANIFEST: ""}
             else:
                 found[name] = hashlib.file_digest(content, "sha256").hexdigest()  # type: ignore[arg-type]
-    except (tarfile.TarError, OSError, EOFError, zlib.error, ValueError, KeyError, TypeError) as error:
+    except (
+        tarfile.TarError,
+        OSError,
+        EOFError,
+        zlib.error,
+        ValueError,
+        KeyError,
+        TypeError,
+    ) as error:
         problems.append(f"damaged: {path.name} ({error})")
     if listed is None:
         return [*problems, f"missing: {MANIFEST}"]

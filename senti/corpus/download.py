@@ -10,7 +10,8 @@ from senti.errors import SentiError
 from senti.files import write
 
 
-def fetch(name: str, url: str, sha256: str, target: Path) -> None:
+def fetch(name: str, url: str, checksum: str, target: Path) -> None:
+    """`checksum` is a SHA-256, or git's SHA-1 of the file."""
     mirror = os.environ.get("SENTI_MIRROR")
     origin = (Path(mirror) / name).resolve().as_uri() if mirror else url
     try:
@@ -18,7 +19,8 @@ def fetch(name: str, url: str, sha256: str, target: Path) -> None:
             content = response.read()
     except (OSError, ValueError, HTTPException) as error:
         raise SentiError(f"cannot fetch {name} from {origin}: {error}") from error
-    found = hashlib.sha256(content).hexdigest()
-    if found != sha256:
-        raise SentiError(f"wrong checksum for {name} from {origin}: {found}, expected {sha256}")
+    blob = hashlib.sha1(b"blob %d\0" % len(content) + content).hexdigest()
+    found = blob if len(checksum) == len(blob) else hashlib.sha256(content).hexdigest()
+    if found != checksum:
+        raise SentiError(f"wrong checksum for {name} from {origin}: {found}, expected {checksum}")
     write(target, content)

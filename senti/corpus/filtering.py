@@ -1,25 +1,32 @@
 """Choosing the sentences that methods train on."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from senti.corpus.sentences import Sentence
 from senti.corpus.tokeniser import tokenise
 from senti.errors import SentiError
 
+SHORTEST_LIMIT, LONGEST_LIMIT = 15, 48
+
+
+def suitable_limit(lengths: Sequence[int]) -> int:
+    """The length that keeps nine sentences in ten, within what an LSTM can write."""
+    return min(max(sorted(lengths)[9 * len(lengths) // 10], SHORTEST_LIMIT), LONGEST_LIMIT)
+
 
 def filter_sentences(
     sentences: Sequence[Sentence],
     chances: Sequence[float],
     threshold: float,
-    max_tokens: int,
+    max_tokens: int | None,
     pretokenised: bool,
-) -> tuple[list[Sentence], dict[str, int]]:
+) -> tuple[list[Sentence], dict[str, object]]:
     """`chances` are those of each sentence's own label, so a wrongly labelled sentence goes too."""
-    short = [
-        (sentence, chance)
-        for sentence, chance in zip(sentences, chances, strict=True)
-        if len(tokenise(sentence.text, pretokenised)) <= max_tokens
-    ]
+    lengths = [len(tokenise(sentence.text, pretokenised)) for sentence in sentences]
+    limit = max_tokens or suitable_limit(lengths)
+    rows = zip(sentences, chances, lengths, strict=True)
+    short = [(sentence, chance) for sentence, chance, length in rows if length <= limit]
     kept = [sentence for sentence, chance in short if chance >= threshold]
     if lost := {s.label for s in sentences} - {s.label for s in kept}:
         raise SentiError(
@@ -27,4 +34,11 @@ def filter_sentences(
             "raise the corpus's max_tokens or lower its filter_threshold"
         )
     too_long, ambiguous = len(sentences) - len(short), len(short) - len(kept)
-    return kept, {"too_long": too_long, "ambiguous": ambiguous, "train": len(kept)}
+    labels = dict(sorted(Counter(sentence.label for sentence in kept).items()))
+    return kept, {
+        "max_tokens": limit,
+        "too_long": too_long,
+        "ambiguous": ambiguous,
+        "train": len(kept),
+        "labels": labels,
+    }

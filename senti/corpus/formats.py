@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
+from senti.corpus.reviews.reading import read_reviews
 from senti.corpus.sentences import Sentence
 from senti.corpus.settings import Part
 from senti.corpus.tokeniser import split_sentences
@@ -58,11 +59,19 @@ def jsonl(line: str) -> Review:
     raise ValueError("expected an object with the strings text and label")
 
 
-PARSERS: dict[str, Callable[[str], Review]] = {"numbered": numbered, "beer": beer, "beer_dump": beer_dump, "jsonl": jsonl}
+PARSERS: dict[str, Callable[[str], Review]] = {
+    "numbered": numbered,
+    "beer": beer,
+    "beer_dump": beer_dump,
+    "jsonl": jsonl,
+}
 
 
 def read_part(part: Part, files: Mapping[str, Path]) -> Iterator[Review]:
     path = files[part.source]
+    if part.format == "reviews":
+        yield from read_reviews(path, part).sentences()
+        return
     references = [list(read_lines(files[r.source], r.encoding)) for r in part.references]
     if references:
         count = sum(1 for _ in read_lines(path, part.encoding))

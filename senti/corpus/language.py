@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from senti.corpus.sentences import Sentence
+from senti.corpus.spelling import Spelling
 from senti.corpus.tokeniser import tokenise
 from senti.errors import SentiError
 from senti.settings import Strict
@@ -15,6 +16,7 @@ from senti.settings import Strict
 END = 0  # also starts a sentence and pads it
 UNKNOWN = 1
 RESERVED = ("<end>", "<unknown>")
+SPELLING_SAMPLE = 100_000  # sentences
 
 
 class Language(Strict):
@@ -23,6 +25,7 @@ class Language(Strict):
     pretokenised: bool
     min_tokens: int
     max_tokens: int
+    spelling: Spelling = Spelling()
 
     @classmethod
     def learn(
@@ -37,7 +40,9 @@ class Language(Strict):
         words = [w for w, count in counts.most_common() if count >= min_count and w not in RESERVED]
         if not words:
             raise SentiError(f"no word occurs {min_count} times; more sentences are needed")
+        texts = (sentence.text for sentence in sentences[:: len(sentences) // SPELLING_SAMPLE + 1])
         return cls(
+            spelling=Spelling() if pretokenised else Spelling.learn(texts, dict.fromkeys(words)),
             words=[*RESERVED, *words],
             labels=sorted({sentence.label for sentence in sentences}),
             pretokenised=pretokenised,
@@ -68,4 +73,4 @@ class Language(Strict):
         return rows
 
     def decode(self, numbers: Iterable[int]) -> str:
-        return " ".join([self.words[number] for number in numbers if number != END])
+        return self.spelling.write([self.words[number] for number in numbers if number != END])

@@ -19,7 +19,11 @@ State = tuple[Tensor, Tensor]
 class ArraysOnly(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
         if module.split(".")[0] == "numpy":
-            allowed = {"_reconstruct": np.empty(0).__reduce__()[0], "ndarray": np.ndarray, "dtype": np.dtype}
+            allowed = {
+                "_reconstruct": np.empty(0).__reduce__()[0],
+                "ndarray": np.ndarray,
+                "dtype": np.dtype,
+            }
             if name in allowed:
                 return allowed[name]
         raise pickle.UnpicklingError(f"it holds {module}.{name}, which is no array")

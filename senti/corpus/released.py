@@ -31,7 +31,9 @@ def from_files(sources: Sequence[Sentence], files: Mapping[str, Path]) -> list[S
             raise SentiError(f"the label {label!r} needs both test sentences and a file")
         lines = list(read_lines(files[label], "utf-8"))
         if len(lines) < len(rows) or any(lines[len(rows) :]):
-            raise SentiError(f"{files[label]} has {len(lines)} lines for {len(rows)} {label} sentences")
+            raise SentiError(
+                f"{files[label]} has {len(lines)} lines for {len(rows)} {label} sentences"
+            )
         for row, line in zip(rows, lines, strict=False):
             outputs[row] = outputs[row]._replace(text=line)
     return outputs

@@ -28,6 +28,8 @@ def write_sentences(path: Path, sentences: Iterable[Sentence]) -> None:
 
 
 def next_labels(labels: Iterable[str]) -> dict[str, str]:
-    """The label that each is rewritten to: the next in order, which for two is the other."""
+    """The label that each is rewritten to: its opposite if it has one, or else the next."""
     ordered = sorted(set(labels))
-    return dict(zip(ordered, ordered[1:] + ordered[:1], strict=True))
+    following = dict(zip(ordered, ordered[1:] + ordered[:1], strict=True))
+    opposites = {"negative": "positive", "positive": "negative"}
+    return following | opposites if opposites.keys() <= following.keys() else following

@@ -2,7 +2,7 @@
 
 from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, PositiveInt, model_validator
 
 from senti.settings import Share, Strict
 
@@ -14,12 +14,20 @@ class Reference(Strict):
     encoding: str = "utf-8"
 
 
-class Part(Strict):
+class Reading(Strict):
+    """How to read a file. All but the encoding are for review files, where they can be left out."""
+
+    encoding: str = "utf-8"
+    text_column: str | None = None
+    label_column: str | None = None
+    scale: str | None = None  # of ratings, as LOW-HIGH; or `classes`, if numbers are names
+
+
+class Part(Reading):
     """One file of a corpus. Without `split`, it is divided by a hash of each review's text."""
 
-    source: str
-    format: Literal["lines", "numbered", "beer", "beer_dump", "jsonl"]
-    encoding: str = "utf-8"
+    source: str  # a name under `sources`, or a path
+    format: Literal["reviews", "lines", "numbered", "beer", "beer_dump", "jsonl"] = "reviews"
     split: Split | None = None
     label: str | None = None
     references: list[Reference] = Field(default_factory=list)
@@ -35,3 +43,5 @@ class Splitting(Strict):
     parts: list[Part] = Field(min_length=1)
     pretokenised: bool = False
     held_out_share: Share = Field(0.1, gt=0, lt=0.5)  # for validation, and again for testing
+    longest: PositiveInt | None = None  # tokens; longer sentences are dropped as they are read
+    most_sentences: PositiveInt | None = None  # of a label in a split; more are sampled down

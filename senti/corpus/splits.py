@@ -1,14 +1,16 @@
 """Dividing a corpus so that no held-out sentence is ever trained on."""
 
 import hashlib
+import random
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from senti.corpus.formats import NO_LABEL, Review, read_part
+from senti.corpus.privacy import has_contact
 from senti.corpus.sentences import Sentence
 from senti.corpus.settings import Split, Splitting
-from senti.corpus.tokeniser import normalise
+from senti.corpus.tokeniser import normalise, tokenise
 from senti.errors import SentiError
 
 
@@ -24,22 +26,43 @@ def draw_split(review: Review, share: float) -> Split:
     return "test" if draw < share else "valid" if draw < 2 * share else "train"
 
 
+def fault(sentence: Sentence, settings: Splitting) -> str | None:
+    if sentence.label == NO_LABEL:
+        return "no_label"
+    if not any(map(str.isalnum, sentence.text)):
+        return "no_text"
+    if settings.longest and len(tokenise(sentence.text, settings.pretokenised)) > settings.longest:
+        return "over_longest"
+    return "contact_details" if has_contact(sentence.text) else None
+
+
+def sampled_down(sentences: list[Sentence], most: int) -> list[Sentence]:
+    room, kept = Counter[str](), []
+    for row in random.Random(0).sample(range(len(sentences)), len(sentences)):
+        room[sentences[row].label] += 1
+        if room[sentences[row].label] <= most:
+            kept.append(row)
+    return [sentences[row] for row in sorted(kept)]
+
+
 def divide(
-    reviews: Iterable[tuple[Review, Split | None]], share: float
+    reviews: Iterable[tuple[Review, Split | None]], settings: Splitting
 ) -> tuple[dict[Split, list[Sentence]], Counter[str]]:
     """The three splits, and how many sentences were read and dropped for each reason."""
-    counts = Counter(read=0, no_label=0, no_text=0, held_out=0, repeated=0)
+    counts = Counter(read=0, no_label=0, no_text=0, contact_details=0, held_out=0, repeated=0)
     found: dict[Split, list[tuple[Sentence, bool]]] = {"test": [], "valid": [], "train": []}
     for review, fixed in reviews:
-        split = fixed or draw_split(review, share)
+        split, published = (
+            fixed or draw_split(review, settings.held_out_share),
+            fixed in ("valid", "test"),
+        )
+        counts["read"] += len(review)
         for sentence in review:
-            counts["read"] += 1
-            if sentence.label == NO_LABEL:
-                counts["no_label"] += 1
-            elif not identity(sentence.text):
-                counts["no_text"] += 1
+            reason = fault(sentence, settings)
+            if reason and not (published and sentence.label and sentence.text):
+                counts[reason] += 1
             else:
-                found[split].append((sentence, fixed in ("valid", "test")))
+                found[split].append((sentence, published))
 
     owner: dict[str, Split] = {}
     splits: dict[Split, list[Sentence]] = {split: [] for split in found}
@@ -51,6 +74,10 @@ def divide(
                 splits[split].append(sentence)
             else:
                 counts["repeated" if owner[key] == split else "held_out"] += 1
+    if most := settings.most_sentences:
+        for split, kept in splits.items():
+            splits[split] = sampled_down(kept, most if split == "train" else -(-most // 8))
+            counts["over_most_sentences"] += len(kept) - len(splits[split])
     return splits, counts
 
 
@@ -68,6 +95,6 @@ def split_corpus(
     settings: Splitting, files: Mapping[str, Path]
 ) -> tuple[dict[Split, list[Sentence]], Counter[str]]:
     reviews = ((review, part.split) for part in settings.parts for review in read_part(part, files))
-    splits, counts = divide(reviews, settings.held_out_share)
+    splits, counts = divide(reviews, settings)
     check_labels(splits)
     return splits, counts

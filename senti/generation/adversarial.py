@@ -85,7 +85,9 @@ class Game:
             return {}
         settings, steps = self.settings, self.settings.discriminator_pretraining
         self.discriminator.to(self.trainer.device)
-        adam = torch.optim.Adam(self.discriminator.parameters(), settings.discriminator_rate, fused=True)
+        adam = torch.optim.Adam(
+            self.discriminator.parameters(), settings.discriminator_rate, fused=True
+        )
         parts = {"discriminator": self.discriminator, "adam": adam}
         pool = self.fakes(min(max(steps, 1) * settings.batch_size, FAKES_FOR_PRETRAINING))
         for _ in self.trainer.steps("discriminator", steps, **parts):
@@ -97,13 +99,17 @@ class Game:
         parts = self.pretrain_discriminator()
         optimiser = OPTIMISERS[settings.optimiser](generator.parameters(), settings.generator_rate)
         generator.train()
-        for done in trainer.steps("adversarial", settings.rounds, generator=generator, optimiser=optimiser, **parts):
+        for done in trainer.steps(
+            "adversarial", settings.rounds, generator=generator, optimiser=optimiser, **parts
+        ):
             for _ in range(settings.generator_steps):
                 for label in self.labels:
                     trainer.descend(optimiser, self.generator_loss(label), "generator_loss")
             if self.discriminator:
                 pool = self.fakes(settings.discriminator_steps * settings.batch_size)
-                for fake in zip(*(tokens.split(settings.batch_size) for tokens in pool), strict=True):
+                for fake in zip(
+                    *(tokens.split(settings.batch_size) for tokens in pool), strict=True
+                ):
                     self.teach_discriminator(parts["adam"], list(fake))
             if (done + 1) % CURVE_ROUNDS == 0:
                 generator.keep_samples(trainer.samples, settings.curve_samples)

@@ -1,20 +1,40 @@
 """What every generator offers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from senti.corpus.language import Language
+from senti.corpus.privacy import digest, has_contact
+from senti.corpus.sentences import Sentence
 from senti.errors import SentiError
 from senti.nn.decoder import Decoder, State, chosen, shifted
 from senti.nn.decoding import decode
 from senti.nn.model import TextModel
 
 CHUNK = 2048
+PATIENCE = 20_000  # samples in a row that are withheld, before giving up
+
+
+def make_room(model: "Generator", state: dict[str, Tensor], prefix: str, *_: object) -> None:
+    model.seen = torch.empty_like(state[f"{prefix}seen"], device=model.device)
 
 
 class Generator(TextModel):
+    seen: Tensor  # a digest of each training sentence
+
+    def __init__(self, language: Language, settings: Any) -> None:
+        super().__init__(language, settings)
+        self.register_buffer("seen", torch.zeros(0, dtype=torch.long))
+        self.register_load_state_dict_pre_hook(make_room)
+
+    def remember(self, sentences: Sequence[Sentence]) -> None:
+        self.seen = self.seen.new_tensor(sorted({digest(sentence.text) for sentence in sentences}))
+
     def start(self, label: int, count: int) -> tuple[Decoder, State]:
         """The decoder for `label`, and `count` starting states drawn from noise."""
         raise NotImplementedError
@@ -37,20 +57,40 @@ class Generator(TextModel):
             with torch.random.fork_rng([self.device] if self.device.type == "cuda" else []):
                 kept[f"{len(kept):05}"] = self.sample(0, count).int().cpu()
 
+    def raw(
+        self, label: str, seed: int | None, temperature: float, chunk: int = CHUNK
+    ) -> Iterator[str]:
+        """Unfiltered samples without end, leaving torch's own generator alone."""
+        number, seeds = self.language.label_number(label), torch.Generator()
+        seeds.manual_seed(
+            seeds.seed() if seed is None else (seed * len(self.language.labels) + number) % 2**64
+        )
+        while True:
+            with torch.random.fork_rng([self.device] if self.device.type == "cuda" else []):
+                torch.manual_seed(int(torch.randint(2**62, (), generator=seeds)))
+                tokens = self.sample(number, chunk, temperature)
+            yield from map(self.language.decode, tokens.tolist())
+
     def stream(
         self, label: str, n: int, seed: int | None = None, temperature: float = 1.0
     ) -> Iterator[str]:
-        """Any number of raw samples in bounded memory, leaving torch's own generator alone."""
-        number = self.language.label_number(label)
+        """`n` samples in bounded memory, none a training sentence and none with contact details."""
+        self.language.label_number(label)
         if n < 0 or temperature <= 0:
             raise SentiError("n cannot be negative, and the temperature must be above zero")
-        seeds = torch.Generator()
-        seeds.manual_seed(seeds.seed() if seed is None else (seed * len(self.language.labels) + number) % 2**64)
-        for first in range(0, n, CHUNK):
-            with torch.random.fork_rng([self.device] if self.device.type == "cuda" else []):
-                torch.manual_seed(int(torch.randint(2**62, (), generator=seeds)))
-                tokens = self.sample(number, min(CHUNK, n - first), temperature)
-            yield from map(self.language.decode, tokens.tolist())
+        samples, seen = (
+            self.raw(label, seed, temperature, min(max(n, 64), CHUNK)),
+            set(self.seen.tolist()),
+        )
+        for _ in range(n):
+            fresh = (
+                t for t in islice(samples, PATIENCE) if digest(t) not in seen and not has_contact(t)
+            )
+            if (text := next(fresh, None)) is None:
+                raise SentiError(
+                    f"the model only repeats its training sentences for {label}; it needs more of them"
+                )
+            yield text
 
     def generate(
         self, label: str, n: int, seed: int | None = None, temperature: float = 1.0

@@ -28,8 +28,15 @@ def fit_per_label(
         # Lengths are mixed: batches of one length would leave the last one's mark on the samples.
         batches = Batches(torch.zeros(len(tokens)), schedule.batch_size)
         fit(
-            trainer, phase, parts[label], lambda rows: loss(label, tokens[rows]),
-            batches, epochs, schedule.learning_rate, cooldown, after_epoch,
+            trainer,
+            phase,
+            parts[label],
+            lambda rows: loss(label, tokens[rows]),
+            batches,
+            epochs,
+            schedule.learning_rate,
+            cooldown,
+            after_epoch,
         )
 
     fit_one("all labels", 0, examples.tokens, schedule.shared_epochs, cooldown=0)

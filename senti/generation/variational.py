@@ -17,7 +17,9 @@ def gaussian_kl(mean: Tensor, log_variance: Tensor) -> Tensor:
 class SentenceVAE(nn.Module):
     """q(z | x, y) and p(x | y, z). The condition y (batch, condition_size) may have no columns."""
 
-    def __init__(self, language: Language, settings: VariationalSettings, condition_size: int = 0) -> None:
+    def __init__(
+        self, language: Language, settings: VariationalSettings, condition_size: int = 0
+    ) -> None:
         super().__init__()
         self.settings = settings
         hidden, context = settings.hidden_size, settings.latent_size + condition_size
@@ -26,7 +28,13 @@ class SentenceVAE(nn.Module):
         self.posterior = nn.Linear(self.encoder.size + condition_size, 2 * settings.latent_size)
         self.to_cell = nn.Linear(context, hidden)
         self.decoder = Decoder(
-            language, hidden, hidden, settings.head_size, context_size=context, dropout=settings.dropout, tied=True
+            language,
+            hidden,
+            hidden,
+            settings.head_size,
+            context_size=context,
+            dropout=settings.dropout,
+            tied=True,
         )
 
     def state(self, z: Tensor, condition: Tensor) -> State:

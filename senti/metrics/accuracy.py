@@ -1,5 +1,7 @@
 """The share of outputs that a classifier gives the label that was asked for."""
 
+import numpy as np
+
 from senti.corpus.sentences import Sentence
 from senti.metrics.inputs import Scores, Scoring
 from senti.nn.classifier import Classifier
@@ -10,7 +12,13 @@ def score(job: Scoring) -> Scores:
     classifier = load_model(job.files["classifier"], Classifier)
     _, agrees = classifier.judge(job.outputs)
     scores: Scores = {"accuracy": float(agrees.double().mean())}
-    if sources := [Sentence(output.source, output.label) for output in job.outputs if output.source]:
+    labels = np.array([output.label for output in job.outputs])
+    scores["accuracy_by_label"] = {
+        str(x): float(agrees.numpy()[labels == x].mean()) for x in np.unique(labels)
+    }
+    if sources := [
+        Sentence(output.source, output.label) for output in job.outputs if output.source
+    ]:
         # A source is clear if it is far from the label that it is to be given.
         clarity = 1 - classifier.judge(sources)[0]
         scores |= {"accuracy_each": agrees.int().tolist(), "clarity_each": clarity.tolist()}

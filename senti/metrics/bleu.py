@@ -18,7 +18,9 @@ def corpus_bleu(name: str, texts: Sequence[str], references: Sequence[Sequence[s
     return {name: value, f"{name}_signature": str(metric.get_signature())}
 
 
-def sentence_statistics(texts: Sequence[str], references: Sequence[Sequence[str]]) -> list[list[int]]:
+def sentence_statistics(
+    texts: Sequence[str], references: Sequence[Sequence[str]]
+) -> list[list[int]]:
     """For each text: matches and totals of 1- to 4-grams, its length, and the reference's."""
     metric = BLEU(lowercase=True, force=True, effective_order=True)
     scores = map(metric.sentence_score, texts, references)
@@ -30,14 +32,21 @@ def score(job: Scoring) -> Scores:
     texts = [output.text for output in job.outputs]
     against: dict[str, list[Sequence[str]]] = {"bleu": [[source.text] for source in sources]}
     # A human rewrite brings the other humans' as its references, so that it never meets itself.
-    references = [o.references if o.references is not None else s.references for o, s in zip(job.outputs, sources, strict=True)]
+    references = [
+        o.references if o.references is not None else s.references
+        for o, s in zip(job.outputs, sources, strict=True)
+    ]
     if all(references):
         against["reference_bleu"] = [own or () for own in references]
     scores: Scores = {}
     for name, targets in against.items():
-        scores |= corpus_bleu(name, texts, targets) | {f"{name}_each": sentence_statistics(texts, targets)}
+        scores |= corpus_bleu(name, texts, targets) | {
+            f"{name}_each": sentence_statistics(texts, targets)
+        }
     # SMAE's own code leaves out the rewrites that failed.
     _, agrees = load_model(job.files["classifier"], Classifier).judge(job.outputs)
     if rows := agrees.nonzero()[:, 0].tolist():
-        scores |= corpus_bleu("success_bleu", [texts[i] for i in rows], [against["bleu"][i] for i in rows])
+        scores |= corpus_bleu(
+            "success_bleu", [texts[i] for i in rows], [against["bleu"][i] for i in rows]
+        )
     return scores

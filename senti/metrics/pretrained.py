@@ -24,7 +24,9 @@ def pretrained(kind: str, name: str) -> tuple[Any, Any]:
         raise SentiError("second judges need the extra: pip install '.[pretrained]'") from error
     transformers.logging.disable_progress_bar()
     try:
-        return transformers.AutoTokenizer.from_pretrained(name), getattr(transformers, kind).from_pretrained(name)
+        return transformers.AutoTokenizer.from_pretrained(name), getattr(
+            transformers, kind
+        ).from_pretrained(name)
     except OSError as error:
         raise SentiError(f"cannot load {name}: {error}") from error
 
@@ -38,8 +40,12 @@ def accuracy(sentences: list[Sentence]) -> float:
     tokeniser, model = pretrained("AutoModelForSequenceClassification", CLASSIFIER)
     right = 0
     for batch in batches(sentences):
-        inputs = tokeniser([s.text for s in batch], padding=True, truncation=True, return_tensors="pt")
-        labels = [model.config.id2label[i].lower() for i in model(**inputs).logits.argmax(1).tolist()]
+        inputs = tokeniser(
+            [s.text for s in batch], padding=True, truncation=True, return_tensors="pt"
+        )
+        labels = [
+            model.config.id2label[i].lower() for i in model(**inputs).logits.argmax(1).tolist()
+        ]
         right += sum(label == s.label for label, s in zip(labels, batch, strict=True))
     return right / len(sentences)
 

@@ -61,17 +61,23 @@ class Greedy:
 class Random:
     def __init__(self, output: TwoLevelSoftmax, shortcuts: bool, temperature: float = 1.0) -> None:
         self.output, self.shortcuts, self.temperature = output, shortcuts, temperature
-        self.dtype = working_dtype(output.weight.device)
+        self.dtype = working_dtype(output.bias.device)
         self.head, self.tail = (
             [part.to(self.dtype) for part in whole_blocks(*level)] for level in output.levels()
         )
 
     def chunks(self, rows: Tensor, columns: int) -> tuple[Tensor, ...]:
-        return rows.split(max(CACHED_LOGITS // columns // 32, 1) * 32) if self.shortcuts else (rows,)
+        return (
+            rows.split(max(CACHED_LOGITS // columns // 32, 1) * 32) if self.shortcuts else (rows,)
+        )
 
     def __call__(self, hidden: Tensor, may_end: Tensor, noise: Tensor) -> Tensor:
         rows = torch.arange(len(hidden), device=hidden.device)
-        words, hidden, first_rare = torch.empty_like(rows), hidden.to(self.dtype), self.output.sizes[0]
+        words, hidden, first_rare = (
+            torch.empty_like(rows),
+            hidden.to(self.dtype),
+            self.output.sizes[0],
+        )
         if self.temperature != 1:  # a power of the probabilities does not factor into two levels
             for part in self.chunks(rows, len(self.output.bias)):
                 logits = ban(self.output(hidden[part]) / self.temperature, may_end[part])
@@ -82,7 +88,9 @@ class Random:
             words[part] = draw(ban(F.linear(hidden[part], *self.head), may_end[part]), noise[part])
         if self.output.sizes[1]:
             rare = words == first_rare
-            for part in self.chunks(rows_covering(rare) if self.shortcuts else rows, len(self.tail[1])):
-                within = draw(F.linear(hidden[part], *self.tail), noise[part, 2:])
+            for part in self.chunks(
+                rows_covering(rare) if self.shortcuts else rows, len(self.tail[1])
+            ):
+                within = draw(F.linear(self.output.to_tail(hidden[part]), *self.tail), noise[part, 2:])
                 words[part] += within * rare[part]
         return words

@@ -49,7 +49,9 @@ def train_classifier(settings: ClassifierSettings, data: Data, trainer: Trainer)
 
     def loss(rows: Tensor) -> Tensor:
         tokens, labels = train.take(rows)
-        return (F.cross_entropy(model.cnn(tokens), labels, reduction="none") * weights[labels]).mean()
+        return (
+            F.cross_entropy(model.cnn(tokens), labels, reduction="none") * weights[labels]
+        ).mean()
 
     def validate() -> tuple[float]:
         agrees = model.judge(data.valid)[1].float()
@@ -58,5 +60,15 @@ def train_classifier(settings: ClassifierSettings, data: Data, trainer: Trainer)
         return (accuracy,)
 
     batches = Batches(train.lengths // 8, settings.batch_size)
-    fit(trainer, "classifier", model, loss, batches, settings.epochs, settings.learning_rate, 0.5, validate)
+    fit(
+        trainer,
+        "classifier",
+        model,
+        loss,
+        batches,
+        settings.epochs,
+        settings.learning_rate,
+        0.5,
+        validate,
+    )
     return model

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from senti.corpus.language import END
 from senti.nn.devices import working_dtype
+from senti.nn.dropout import Dropout
 
 WIDTHS = (3, 4, 5)
 
@@ -36,7 +37,7 @@ class TextCNN(nn.Module):
         self.embedding = nn.Embedding(words, size, padding_idx=END)
         self.embedding.weight.data.mul_(0.1)
         self.convolutions = Convolutions(size, filters)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.output = nn.Linear(self.convolutions.size, classes)
 
     def features(self, tokens: Tensor) -> Tensor:

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from senti.corpus.language import END, Language
 from senti.nn.devices import rows_covering
+from senti.nn.dropout import Dropout
 from senti.nn.softmax import TwoLevelSoftmax
 
 
@@ -70,11 +71,9 @@ class Decoder(nn.Module):
         self.embedding = nn.Embedding(words, embedding_size)
         self.embedding.weight.data.mul_(embedding_std)
         self.lstm = nn.LSTM(embedding_size + context_size, hidden_size, batch_first=True)
-        self.dropout = nn.Dropout(dropout)
-        weight = self.embedding.weight if tied else torch.randn(words, hidden_size) / hidden_size**0.5
-        self.output = TwoLevelSoftmax(
-            weight if isinstance(weight, nn.Parameter) else nn.Parameter(weight), head_size
-        )
+        self.dropout = Dropout(dropout)
+        shared = self.embedding.weight if tied else None
+        self.output = TwoLevelSoftmax(words, hidden_size, head_size, shared)
 
     def read(self, vectors: Tensor, state: State) -> tuple[Tensor, State]:
         """Inputs (batch, length, embedding_size) to each hidden state, and the last state."""

@@ -62,13 +62,16 @@ def run_training(
     if header.get("key") == key:
         second_name(kept_name(output), output)
         output.touch()
-        log.info("\n".join([*header["curve"], "kept the model: code, settings and data are the same"]))
+        log.info(
+            "\n".join([*header["curve"], "kept the model: code, settings and data are the same"])
+        )
     else:
         trainer = Trainer(recipe["seed"], choose_device(device), checkpoint, key, interval)
         log.info("training on %s", trainer.device.type)
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: setattr(trainer, "stop_requested", True))
         model = train(trainer)
+        model.remember(data.train)
         record = {"key": key, "device": trainer.device.type, "curve": trainer.curve}
         save_model(output, model, trainer.samples, **recipe, **record)
         keep(output)

@@ -37,6 +37,9 @@ class TextModel(nn.Module):
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
+    def remember(self, sentences: Sequence[Sentence]) -> None:
+        """Told, once trained, what it learned from."""
+
     def examples(self, sentences: Sequence[Sentence]) -> Examples:
         number = {label: i for i, label in enumerate(self.language.labels)}
         tokens = self.language.encode([sentence.text for sentence in sentences])

@@ -22,7 +22,9 @@ class Stepper:
         self.dtype = working_dtype(self.words.device)
         w_input, w_hidden, b_input, b_hidden = decoder.lstm.parameters()
         # tanh x = 2 σ(2x) − 1, so doubling the candidate lets one fast sigmoid serve all gates.
-        scale = torch.tensor([1.0, 1, 2, 1]).repeat_interleave(w_hidden.shape[1]).to(w_hidden.device)
+        scale = (
+            torch.tensor([1.0, 1, 2, 1]).repeat_interleave(w_hidden.shape[1]).to(w_hidden.device)
+        )
         w_word, w_context = w_input.tensor_split([self.words.shape[1]], 1)
         self.w_word = (w_word.T * scale).to(self.dtype)
         self.w_state = (torch.cat([w_hidden, w_context], 1).T * scale).to(self.dtype)
@@ -34,8 +36,14 @@ class Stepper:
 
     @torch.no_grad()
     def __call__(self, tokens: Tensor, state: State) -> State:
-        gates = self.word_gates(self.words[tokens]) if self.table is None else self.table.index_select(0, tokens)
-        known = torch.cat([state.hidden, state.context], 1) if state.context.shape[1] else state.hidden
+        gates = (
+            self.word_gates(self.words[tokens])
+            if self.table is None
+            else self.table.index_select(0, tokens)
+        )
+        known = (
+            torch.cat([state.hidden, state.context], 1) if state.context.shape[1] else state.hidden
+        )
         gates.addmm_(known.to(self.dtype), self.w_state)
         enter, keep, candidate, show = gates.float().sigmoid_().chunk(4, 1)
         cell = candidate.mul(2).sub_(1).mul_(enter).addcmul_(keep, state.cell)

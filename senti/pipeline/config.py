@@ -2,7 +2,14 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, field_validator, model_validator
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
 
 from senti.corpus.settings import Splitting
 from senti.nn.classifier_settings import ClassifierSettings
@@ -15,7 +22,7 @@ Values = Annotated[list[Any], Field(min_length=1)]
 
 
 class Source(Strict):
-    """A file that is here (`path`), is made (`make`), or else is downloaded (`url`, `sha256`)."""
+    """A file that is here (`path`), is made (`make`), or else is downloaded (`url` and a checksum)."""
 
     path: str | None = None
     make: Literal["demo_corpus", "demo_oracle", "oracle_samples"] | None = None
@@ -23,10 +30,11 @@ class Source(Strict):
     oracle: str | None = None  # the source that oracle_samples draws from
     url: str | None = None
     sha256: str | None = Field(None, pattern="^[0-9a-f]{64}$")
+    git_blob: str | None = Field(None, pattern="^[0-9a-f]{40}$")  # where no SHA-256 is known
 
     @model_validator(mode="after")
     def has_an_origin(self) -> Self:
-        if not (self.path or self.make or (self.url and self.sha256)):
+        if not (self.path or self.make or (self.url and (self.sha256 or self.git_blob))):
             raise ValueError("give a path, or a url and its sha256")
         if (self.make == "oracle_samples") != (self.oracle is not None):
             raise ValueError("oracle_samples needs an oracle, and nothing else takes one")
@@ -35,8 +43,8 @@ class Source(Strict):
 
 class Corpus(Splitting):
     tasks: list[Task] = Field(default_factory=lambda: list[Task](["transfer", "generation"]))
-    max_tokens: int = Field(15, ge=1, le=1024)
-    filter_threshold: Share = 0.0
+    max_tokens: int | None = Field(None, ge=1, le=1024)  # by default, to suit the sentences
+    filter_threshold: Share = 0.8
     classifier: ClassifierSettings = ClassifierSettings()
     oracle: str | None = None  # for the task `oracle`: the source that holds its weights
     note: str = ""  # for captions: how it differs from the paper's corpus
@@ -81,7 +89,7 @@ class Released(Strict):
 class Table(Strict):
     title: str
     caption: str = ""
-    kind: Literal["summary", "examples", "errors", "differences"] = "summary"
+    kind: Literal["summary", "examples", "errors", "differences", "verdict"] = "summary"
     tasks: list[Task]
     systems: list[str]  # "*" stands for every system that is no control
     corpora: list[str] | None = None  # by default, all that are built
@@ -97,6 +105,7 @@ class Figure(Strict):
 class Build(Strict):
     corpora: list[str] = Field(min_length=1)
     systems: list[str] | None = Field(None, min_length=1)  # by default, all
+    tables: list[str] | None = Field(None, min_length=1)  # of the default target; by default, all
 
 
 class Config(Strict):
@@ -106,6 +115,7 @@ class Config(Strict):
     checkpoint_seconds: NonNegativeFloat = 60
     second_judges: bool = False
     ratings: str = "ratings"  # the folder of rating rounds, which no build writes to
+    title: str = "SMAE and SentiGAN, rebuilt"  # of report.html
     build: Build
     sampling: Sampling = Sampling()
     sweep: dict[str, dict[str, Values]] = Field(default_factory=dict)

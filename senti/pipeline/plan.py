@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import product
+from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -72,7 +73,9 @@ class Plan:
             for name in self.systems
         }
         self.chosen = list(dict.fromkeys([*(config.build.systems or config.systems), *sweep]))
-        tasks = [(name, task) for name in config.build.corpora for task in config.corpora[name].tasks]
+        tasks = [
+            (name, task) for name in config.build.corpora for task in config.corpora[name].tasks
+        ]
         if not any(self.systems_for(*pair) for pair in tasks):
             raise SentiError("build: none of these systems runs on any of these corpora")
 
@@ -84,10 +87,14 @@ class Plan:
                 raise SentiError(f"the name {name!r} is taken; give that system another")
         require(config.build.corpora, corpora, "build.corpora")
         require(config.build.systems or [], self.systems, "build.systems")
+        require(config.build.tables or [], config.tables, "build.tables")
         for name, source in config.sources.items():
             require([source.oracle], config.sources, f"sources.{name}.oracle")
         for name, corpus in corpora.items():
-            require([*corpus.sources(), corpus.oracle], config.sources, f"corpora.{name}")
+            require([corpus.oracle], config.sources, f"corpora.{name}.oracle")
+            for source in corpus.sources() if name in config.build.corpora else []:
+                if source not in config.sources and not Path(source).exists():
+                    raise SentiError(f"corpora.{name}: {source!r} is neither a source nor a file")
         for name, system in self.systems.items():
             require([system.method], methods.tasks(), f"systems.{name}.method")
             require([system.like, system.start_from], self.systems, f"systems.{name}")

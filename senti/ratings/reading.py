@@ -41,7 +41,9 @@ def read_sheet(path: Path, key: Key) -> Ratings:
         for criterion, cell in given.items():
             value = number(cell)
             if value is None or not 1 <= value <= key.highest:
-                raise SentiError(f"{path}: {name} has {criterion} {cell!r}; give 1 to {key.highest}")
+                raise SentiError(
+                    f"{path}: {name} has {criterion} {cell!r}; give 1 to {key.highest}"
+                )
             if ratings.setdefault((name, criterion), value) != value:
                 raise SentiError(f"{path}: {name} is rated twice")
     if not ratings:

@@ -77,7 +77,10 @@ def start_round(layout: Layout, results: Path, folder: Path, paper: str, raters:
 
     write(target / "key.json", key.model_dump_json(indent=1))
     criteria = "\n".join(f"- {name}: {question}" for name, question in protocol.criteria.items())
-    write(target / "sheets/instructions.txt", INSTRUCTIONS.format(highest=key.highest, criteria=criteria))
+    write(
+        target / "sheets/instructions.txt",
+        INSTRUCTIONS.format(highest=key.highest, criteria=criteria),
+    )
     for rater in range(1, raters + 1):
         write(target / f"sheets/rater{rater}.csv", sheet(key, f"{tag} {rater}"))
     (target / "returned").mkdir()

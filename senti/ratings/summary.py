@@ -25,7 +25,11 @@ def agreement(ratings: pd.DataFrame) -> float:
     """Krippendorff's alpha of a table of items by raters, which may have gaps."""
     shared = ratings[ratings.count(axis=1) > 1]
     counts, spread = shared.count(axis=1), shared.stack().var()
-    return float(1 - (counts * shared.var(axis=1)).sum() / counts.sum() / spread) if spread > 0 else np.nan
+    return (
+        float(1 - (counts * shared.var(axis=1)).sum() / counts.sum() / spread)
+        if spread > 0
+        else np.nan
+    )
 
 
 def read_round(folder: Path, key: Key) -> pd.DataFrame:
@@ -71,7 +75,9 @@ def records(layout: Layout, results: Path, folder: Path, paper: str) -> Iterator
 
 def report(layout: Layout, results: Path, folder: Path, paper: str) -> Report:
     rated = [round_folder for round_folder in rounds(folder, paper) if returned(round_folder)]
-    data = pd.DataFrame([record for each in rated for record in records(layout, results, each, paper)])
+    data = pd.DataFrame(
+        [record for each in rated for record in records(layout, results, each, paper)]
+    )
     shown = data.assign(
         cell=[f"{r.mean:.2f} ({r.low:.2f} to {r.high:.2f})" for r in data.itertuples()],
         system=data["system"].where(data["current"], data["system"] + " (old)"),

@@ -10,7 +10,9 @@ from sacrebleu import BLEU
 from senti.report.layout import Layout
 from senti.report.render import Report
 
-LEGEND = "System minus other, averaged over seeds, with a 95% interval from resampling the sentences."
+LEGEND = (
+    "System minus other, averaged over seeds, with a 95% interval from resampling the sentences."
+)
 RESAMPLES = 1000
 METRICS = ("accuracy", "bleu", "reference_bleu")
 
@@ -37,21 +39,53 @@ def report(layout: Layout, results: Path) -> Report:
         weights = resample_weights(len(first["accuracy_each"]))
         for metric in (metric for metric in METRICS if metric in first):
             values = {  # (seeds, 1 + RESAMPLES)
-                system: np.array([weighted(metric, np.array(s[f"{metric}_each"]), weights) for s in seeds])
+                system: np.array(
+                    [weighted(metric, np.array(s[f"{metric}_each"]), weights) for s in seeds]
+                )
                 for system, seeds in scores.items()
             }
             for system, other in combinations(values, 2):
                 gaps = values[system] - values[other]
                 low, high = np.percentile(gaps.mean(0)[1:], [2.5, 97.5])
                 spread = pd.Series(gaps[:, 0]).std()
-                records.append(("smae", corpus, system, metric, gaps[:, 0].mean(), spread, len(gaps), None, other, low, high))
-    columns = ["paper", "corpus", "system", "metric", "mean", "std", "seeds", "published", "other", "low", "high"]
+                records.append(
+                    (
+                        "smae",
+                        corpus,
+                        system,
+                        metric,
+                        gaps[:, 0].mean(),
+                        spread,
+                        len(gaps),
+                        None,
+                        other,
+                        low,
+                        high,
+                    )
+                )
+    columns = [
+        "paper",
+        "corpus",
+        "system",
+        "metric",
+        "mean",
+        "std",
+        "seeds",
+        "published",
+        "other",
+        "low",
+        "high",
+    ]
     data = pd.DataFrame(records, columns=columns)
-    shown = data.assign(cell=[f"{r.mean:+.1f} ({r.low:+.1f} to {r.high:+.1f})" for r in data.itertuples()])
+    shown = data.assign(
+        cell=[f"{r.mean:+.1f} ({r.low:+.1f} to {r.high:+.1f})" for r in data.itertuples()]
+    )
     return Report(
         data,
         {
-            corpus: group.pivot(index=["system", "other"], columns="metric", values="cell").reset_index()
+            corpus: group.pivot(
+                index=["system", "other"], columns="metric", values="cell"
+            ).reset_index()
             for corpus, group in shown.groupby("corpus", sort=False)
         },
     )

@@ -28,7 +28,9 @@ def records(layout: Layout, results: Path) -> Iterator[dict[str, object]]:
         outputs = layout.outputs(results, row)
         for label in sorted({output.label for output in outputs}):
             own = [output for output in outputs if output.label == label]
-            for number, (text, _, source, _) in enumerate(own[i] for i in drawn(len(own), COUNT // 2)):
+            for number, (text, _, source, _) in enumerate(
+                own[i] for i in drawn(len(own), COUNT // 2)
+            ):
                 record = {"corpus": row.corpus, "system": row.system, "label": label, "text": text}
                 if source is not None:
                     new_words = " ".join(word for word, new in marked(text, source) if new)
@@ -41,9 +43,13 @@ def report(layout: Layout, results: Path) -> Report:
     if "source" not in data:
         groups = data.groupby(["corpus", "system"], sort=False)
         return Report(data, {", ".join(key): group[["label", "text"]] for key, group in groups})
-    shown = data.assign(text=[marked(*pair) for pair in zip(data["text"], data["source"], strict=True)])
+    shown = data.assign(
+        text=[marked(*pair) for pair in zip(data["text"], data["source"], strict=True)]
+    )
     if data["system"].nunique() == 1:
         groups = shown.groupby("corpus", sort=False)
         return Report(data, {key: group[["source", "label", "text"]] for key, group in groups})
     groups = shown.groupby(["label", "source"], sort=False)
-    return Report(data, {f"To {to}: {text}": group[["system", "text"]] for (to, text), group in groups})
+    return Report(
+        data, {f"To {to}: {text}": group[["system", "text"]] for (to, text), group in groups}
+    )

@@ -22,11 +22,15 @@ def save(figure: Figure, path: Path) -> None:
     write(path, image.getvalue())
 
 
-def panels(figure: Figure, data: pd.DataFrame, width: float = 4.2) -> Iterator[tuple[Axes, pd.DataFrame]]:
+def panels(
+    figure: Figure, data: pd.DataFrame, width: float = 4.2
+) -> Iterator[tuple[Axes, pd.DataFrame]]:
     """One set of axes for each corpus."""
     groups = data.groupby("corpus", sort=False)
     figure.set_size_inches(max(width * len(groups), 7), 4.2)
-    for axes, (corpus, records) in zip(figure.subplots(1, len(groups), squeeze=False)[0], groups, strict=True):
+    for axes, (corpus, records) in zip(
+        figure.subplots(1, len(groups), squeeze=False)[0], groups, strict=True
+    ):
         axes.set_title(str(corpus))
         axes.spines[["top", "right"]].set_visible(False)
         yield axes, records
@@ -43,7 +47,9 @@ def bars(data: pd.DataFrame, metric: str, label: str) -> Figure:
 
 
 def means(records: pd.DataFrame) -> pd.DataFrame:
-    return records.pivot(index="system", columns="metric", values="mean").loc[records["system"].unique()]
+    return records.pivot(index="system", columns="metric", values="mean").loc[
+        records["system"].unique()
+    ]
 
 
 def perplexity(layout: Layout, results: Path) -> Figure:
@@ -53,7 +59,10 @@ def perplexity(layout: Layout, results: Path) -> Figure:
 def learning_curves(layout: Layout, results: Path) -> Figure:
     figure = Figure((7, 4.2), layout="constrained")
     axes = figure.subplots()
-    curves = {row.system: np.array([s["curve"] for s in layout.scores(results, row)]) for row in layout.rows}
+    curves = {
+        row.system: np.array([s["curve"] for s in layout.scores(results, row)])
+        for row in layout.rows
+    }
     for row in layout.rows:
         curve, first = curves[row.system], 1
         if row.continues in curves:
@@ -73,13 +82,26 @@ def temperature(layout: Layout, results: Path) -> Figure:
     figure = Figure(layout="constrained")
     for axes, records in panels(figure, tidy(layout, results)):
         table, rows = means(records), layout.by_corpus()[records["corpus"].iloc[0]]
-        cooled = sorted((row.temperature, row.system) for row in rows if row.system.startswith("rnnlm"))
+        cooled = sorted(
+            (row.temperature, row.system) for row in rows if row.system.startswith("rnnlm")
+        )
         line = table.loc[[system for _, system in cooled]]
-        axes.plot(line["diversity"], line["perplexity"], ".-", color="0.4", label="rnnlm, by temperature")
+        axes.plot(
+            line["diversity"], line["perplexity"], ".-", color="0.4", label="rnnlm, by temperature"
+        )
         for (degrees, _), (_, point) in zip(cooled, line.iterrows(), strict=True):
-            axes.annotate(f"{degrees:g}", (point["diversity"], point["perplexity"]), (-16, 4), textcoords="offset points")
-        for marker, (system, point) in zip(MARKERS, table.drop(line.index).iterrows(), strict=False):
-            axes.scatter(point["diversity"], point["perplexity"], marker=marker, label=system, zorder=3)
+            axes.annotate(
+                f"{degrees:g}",
+                (point["diversity"], point["perplexity"]),
+                (-16, 4),
+                textcoords="offset points",
+            )
+        for marker, (system, point) in zip(
+            MARKERS, table.drop(line.index).iterrows(), strict=False
+        ):
+            axes.scatter(
+                point["diversity"], point["perplexity"], marker=marker, label=system, zorder=3
+            )
         axes.set(xlabel="Diversity", ylabel="Perplexity (lower is more fluent)")
     figure.axes[0].legend(frameon=False)
     return figure
@@ -91,7 +113,13 @@ def leaderboard(layout: Layout, results: Path) -> Figure:
         table = means(records)
         metric = "reference_bleu" if "reference_bleu" in table else "bleu"
         for number, (system, point) in enumerate(table.dropna(subset=metric).iterrows()):
-            axes.scatter(point[metric], point["accuracy"], 60, marker=MARKERS[number % len(MARKERS)], label=system)
+            axes.scatter(
+                point[metric],
+                point["accuracy"],
+                60,
+                marker=MARKERS[number % len(MARKERS)],
+                label=system,
+            )
         against = "the references" if metric == "reference_bleu" else "the source"
         axes.set(xlabel=f"BLEU against {against}", ylabel="Accuracy, %")
         axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5), fontsize="small")

@@ -41,14 +41,20 @@ class Layout(Strict):
         return results / "corpora" / corpus / "counts.json"
 
     def inputs(self, results: Path) -> list[Path]:
-        scores = [f for r in self.rows for seed in r.seeds for f in self.score_files(results, r, seed)]
+        scores = [
+            f for r in self.rows for seed in r.seeds for f in self.score_files(results, r, seed)
+        ]
         outputs = [self.outputs_file(results, row) for row in self.rows]
         return [*scores, *outputs, *(self.counts_file(results, corpus) for corpus in self.notes)]
 
     def scores(self, results: Path, row: Row) -> list[dict[str, Any]]:
         """Everything that was measured, for each seed."""
         return [
-            {k: v for file in self.score_files(results, row, seed) for k, v in json.loads(file.read_bytes()).items()}
+            {
+                k: v
+                for file in self.score_files(results, row, seed)
+                for k, v in json.loads(file.read_bytes()).items()
+            }
             for seed in row.seeds
         ]
 

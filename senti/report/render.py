@@ -56,7 +56,9 @@ def markdown(title: str, caption: str, blocks: dict[str, pd.DataFrame]) -> str:
 def latex(title: str, caption: str, blocks: dict[str, pd.DataFrame]) -> str:
     lines = [r"% Needs \usepackage{booktabs,adjustbox}."]
     for number, (heading, block) in enumerate(blocks.items()):
-        header, *body = (" & ".join(row) + r" \\" for row in cells(block, latex_text, r"\textbf{%s}"))
+        header, *body = (
+            " & ".join(row) + r" \\" for row in cells(block, latex_text, r"\textbf{%s}")
+        )
         words = f"{title}: {heading}. {caption if number == 0 else ''}".strip()
         lines += [r"\begin{table}\centering", r"\begin{adjustbox}{max width=\linewidth}"]
         lines += [rf"\begin{{tabular}}{{{'l' * block.shape[1]}}}", r"\toprule", header, r"\midrule"]

@@ -15,9 +15,13 @@ def tidy(layout: Layout, results: Path) -> pd.DataFrame:
     records = []
     for row in layout.rows:
         seeds = layout.scores(results, row)
-        measured = {k: None for scores in seeds for k, v in scores.items() if isinstance(v, int | float)}
+        measured = {
+            k: None for scores in seeds for k, v in scores.items() if isinstance(v, int | float)
+        }
         for metric in (m for m in layout.metrics or measured if m in measured):
-            scale = 100 if row.paper == "smae" and metric.endswith("accuracy") else 1  # as published
+            scale = (
+                100 if row.paper == "smae" and metric.endswith("accuracy") else 1
+            )  # as published
             values = scale * pd.Series([scores[metric] for scores in seeds if metric in scores])
             records.append(
                 {

@@ -15,7 +15,9 @@ class Model(Generator):
     def __init__(self, language: Language, settings: Settings) -> None:
         super().__init__(language, settings)
         sizes = settings.hidden_size, settings.hidden_size, settings.head_size
-        self.decoder = Decoder(language, *sizes, context_size=settings.label_size, dropout=settings.dropout, tied=True)
+        self.decoder = Decoder(
+            language, *sizes, context_size=settings.label_size, dropout=settings.dropout, tied=True
+        )
         self.label_vectors = nn.Embedding(len(language.labels), settings.label_size)
 
     def state(self, labels: Tensor) -> State:

@@ -13,7 +13,9 @@ from senti.generation.rollouts import Penalty
 
 def rank(features: Tensor, rivals: Tensor, references: Tensor, gamma: float) -> Tensor:
     """Each sentence's softmax share (rows,) beside its rivals, averaged over the references."""
-    own, others, references = (F.normalize(x.float(), dim=1) for x in (features, rivals, references))
+    own, others, references = (
+        F.normalize(x.float(), dim=1) for x in (features, rivals, references)
+    )
     competition = (gamma * others @ references.T).float().logsumexp(0)
     return ((gamma * own @ references.T).float() - competition).sigmoid().mean(1)
 
@@ -42,5 +44,8 @@ class Ranker(Discriminator):
         def embed(tokens: Tensor) -> Tensor:
             return self.cnn.output(features(tokens))
 
-        rivals, references = embed(self.draw_real(settings.rivals)), embed(self.draw_real(settings.references))
+        rivals, references = (
+            embed(self.draw_real(settings.rivals)),
+            embed(self.draw_real(settings.references)),
+        )
         return lambda tokens: 1 - rank(embed(tokens), rivals, references, settings.gamma)

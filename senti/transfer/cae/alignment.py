@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from senti.corpus.language import END
 from senti.nn.cnn import Convolutions
 from senti.nn.decoder import Decoder, State
+from senti.nn.dropout import Dropout
 
 
 def free_run(decoder: Decoder, state: State, length: int, temperature: float) -> Tensor:
@@ -34,7 +35,9 @@ class Discriminators(nn.Module):
     def __init__(self, labels: int, size: int, filters: int) -> None:
         super().__init__()
         self.judges = nn.ModuleList(
-            nn.Sequential(cnn := Convolutions(size, filters), nn.Dropout(0.5), nn.Linear(cnn.size, 1))
+            nn.Sequential(
+                cnn := Convolutions(size, filters), Dropout(0.5), nn.Linear(cnn.size, 1)
+            )
             for _ in range(labels)
         )
 

@@ -3,8 +3,9 @@ from torch import Tensor, nn
 
 from senti.corpus.language import Language
 from senti.nn.decoder import Decoder, State, remembering
+from senti.nn.dropout import Dropout
 from senti.transfer.cae.settings import Settings
-from senti.transfer.rewriter import EncoderDecoder
+from senti.transfer.encoder_decoder import EncoderDecoder
 
 
 class Model(EncoderDecoder):
@@ -19,7 +20,7 @@ class Model(EncoderDecoder):
         self.decoder = Decoder(language, size, hidden, settings.head_size, embedding_std=0.5)
         remembering(self.decoder.lstm)
         self.label_parts = nn.Embedding(len(language.labels), settings.label_size)
-        self.dropout = nn.Dropout(settings.dropout)
+        self.dropout = Dropout(settings.dropout)
 
     def embed(self, tokens: Tensor) -> Tensor:
         return self.dropout(self.decoder.embedding(tokens))

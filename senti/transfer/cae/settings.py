@@ -8,7 +8,7 @@ class Settings(Strict):
     embedding_size: PositiveInt = 128
     label_size: PositiveInt = 128  # of the state's part that holds the label
     content_size: PositiveInt = 64  # and of the part that holds the content
-    head_size: int = Field(768, ge=3)
+    head_size: int = Field(512, ge=3)
     dropout: Share = 0.3  # of the inputs
     filters: PositiveInt = 32  # of each width, in a discriminator
     temperature: PositiveFloat = 1.0  # of the Gumbel-softmax

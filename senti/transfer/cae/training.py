@@ -22,7 +22,9 @@ def reconstruct(model: Model, batch: Examples) -> tuple[Tensor, Tensor, Tensor]:
     """The loss, the content (batch, content_size) and the teacher-forced states."""
     content = model.content(batch.tokens)
     targets = with_end(batch.tokens, model.language.max_tokens)
-    states, _ = model.decoder.read(model.embed(shifted(targets)), model.state(content, batch.labels))
+    states, _ = model.decoder.read(
+        model.embed(shifted(targets)), model.state(content, batch.labels)
+    )
     return model.decoder.nll_from(states, targets).sum(1).mean(), content, states
 
 
@@ -42,7 +44,13 @@ def align(model: Model, examples: Examples, data: Data, trainer: Trainer) -> Non
         for part in (model, judges)
     )
     validate, best = validation_score(model, data, trainer, settings.enough_accuracy), Best(model)
-    parts = {"model": model, "judges": judges, "adam": adam, "judges_adam": judges_adam, "best": best}
+    parts = {
+        "model": model,
+        "judges": judges,
+        "adam": adam,
+        "judges_adam": judges_adam,
+        "best": best,
+    }
     steps = settings.adversarial_steps
     for step in trainer.steps("alignment", steps, **parts):
         model.train()
@@ -52,10 +60,21 @@ def align(model: Model, examples: Examples, data: Data, trainer: Trainer) -> Non
             loss, content, real = reconstruct(model, batch)
         if settings.adversary_weight:
             with mixed_precision(trainer.device):
-                moved = free_run(model.decoder, model.state(content, targets), real.shape[1], settings.temperature)
-                errors = F.softplus(-judges(real.detach(), batch.labels)), F.softplus(judges(moved.detach(), targets))
+                moved = free_run(
+                    model.decoder,
+                    model.state(content, targets),
+                    real.shape[1],
+                    settings.temperature,
+                )
+                errors = (
+                    F.softplus(-judges(real.detach(), batch.labels)),
+                    F.softplus(judges(moved.detach(), targets)),
+                )
             trainer.descend(judges_adam, errors[0].mean() + errors[1].mean(), "discriminator_loss")
-            by_label = [errors[0][batch.labels == i].mean() + errors[1][targets == i].mean() for i in range(k)]
+            by_label = [
+                errors[0][batch.labels == i].mean() + errors[1][targets == i].mean()
+                for i in range(k)
+            ]
             if (torch.stack(by_label) < USEFUL_LOSS).all():
                 with mixed_precision(trainer.device):
                     fooling = F.softplus(-judges(moved, targets)).mean()

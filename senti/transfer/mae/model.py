@@ -2,8 +2,8 @@ from torch import Tensor, nn
 
 from senti.corpus.language import Language
 from senti.nn.decoder import Decoder, State, remembering
+from senti.transfer.encoder_decoder import EncoderDecoder
 from senti.transfer.mae.settings import Settings
-from senti.transfer.rewriter import EncoderDecoder
 
 
 class Model(EncoderDecoder):
@@ -20,7 +20,9 @@ class Model(EncoderDecoder):
         self.to_code = nn.Linear(hidden, code)
         self.from_code = nn.Linear(code, 2 * hidden)
         self.decoders = nn.ModuleList(
-            Decoder(language, size, hidden, settings.head_size, context_size=code, embedding_std=0.5)
+            Decoder(
+                language, size, hidden, settings.head_size, context_size=code, embedding_std=0.5
+            )
             for _ in language.labels
         )
         self.adversary = nn.Sequential(

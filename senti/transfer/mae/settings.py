@@ -7,7 +7,7 @@ class Settings(Strict):
     min_count: PositiveInt = 4
     embedding_size: PositiveInt = 128
     hidden_size: PositiveInt = 192
-    head_size: int = Field(768, ge=3)
+    head_size: int = Field(512, ge=3)
     code_size: PositiveInt = 32  # wider keeps more content and flips fewer sentences
     adversary_weight: NonNegativeFloat = 1.0
     batch_size: PositiveInt = 64

@@ -4,7 +4,7 @@ from torch import Tensor, nn
 
 from senti.corpus.language import Language
 from senti.nn.decoder import Decoder, State, remembering
-from senti.transfer.rewriter import EncoderDecoder
+from senti.transfer.encoder_decoder import EncoderDecoder
 from senti.transfer.smae.detector import Detector
 from senti.transfer.smae.memory import Memories
 from senti.transfer.smae.settings import Settings

@@ -10,7 +10,7 @@ class Settings(Strict):
     min_count: PositiveInt = 4
     embedding_size: PositiveInt = 128
     hidden_size: PositiveInt = 300
-    head_size: int = Field(768, ge=3)
+    head_size: int = Field(512, ge=3)
     memory_size: PositiveInt = 60  # γ
     detector_size: PositiveInt = 64
     detector_epochs: PositiveInt = 1

@@ -1,0 +1,1 @@
+"""`make bench`: the code that the workflow runs, timed beside textbook versions of it."""

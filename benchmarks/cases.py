@@ -1,0 +1,145 @@
+"""The work that is timed. Models train briefly first, since speed depends on what they write."""
+
+import random
+import resource
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from benchmarks import baselines
+from senti import methods
+from senti.corpus.sentences import Sentence, read_sentences
+from senti.generation.discriminator import MultiClass
+from senti.generation.gan_settings import GANSettings
+from senti.generation.rollouts import token_penalties
+from senti.metrics import variety
+from senti.nn.decoding import Writer
+from senti.nn.devices import mixed_precision
+from senti.nn.job import Data
+from senti.nn.trainer import Trainer
+from senti.transfer.smae import training as smae
+
+Result = dict[str, float]
+ORACLE_SIZES = {"min_count": 1, "hidden_size": 32, "head_size": 512, "tied": False, "dropout": 0}
+
+
+def seconds(work: Callable[[], object], repeats: int = 1) -> float:
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def compare(ours: Callable[[], object], baseline: Callable[[], object], scale: float = 1, repeats: int = 2) -> Result:
+    """`scale` is how many times more work ours does. Memory is read before the baseline runs."""
+    fast = seconds(ours, repeats)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    slow = scale * seconds(baseline, repeats)
+    return {"ours": fast, "baseline": slow, "ratio": slow / fast, "peak_mb": peak}
+
+
+def data_of(sentences: list[Sentence]) -> Data:
+    data = Data(pretokenised=True)
+    data.train = sentences
+    return data
+
+
+def trained(method: str, sentences: list[Sentence], **values: Any) -> Any:
+    settings = methods.module(method, "settings").Settings(**values)
+    return methods.module(method, "training").train(settings, data_of(sentences), Trainer())
+
+
+def yelp(corpora: Path) -> list[Sentence]:
+    sentences = read_sentences(corpora / "yelp/unfiltered.jsonl")
+    return random.Random(0).sample(sentences, len(sentences))
+
+
+@torch.no_grad()
+def penalties(generator: Any, rollouts: int) -> Result:
+    language = generator.language
+    judge = MultiClass(len(language.words), len(language.labels), GANSettings()).eval()
+    decoder, start = generator.start(0, 64)
+    tokens = Writer(decoder, 64).write(start)
+
+    def ours() -> None:
+        with mixed_precision(tokens.device):
+            token_penalties(Writer(decoder, 64 * rollouts), tokens, start, judge.penalty(0), rollouts)
+
+    return compare(ours, lambda: baselines.token_penalties(decoder, tokens, start, judge.cnn, 0, rollouts))
+
+
+def penalty_text(corpora: Path) -> Result:
+    return penalties(trained("rnnlm", read_sentences(corpora / "mr/train.jsonl")), rollouts=15)
+
+
+def penalty_oracle(corpora: Path) -> Result:
+    sentences = read_sentences(corpora / "oracle/train.jsonl")
+    return penalties(trained("rnnlm", sentences, shared_epochs=2, epochs=1, learning_rate=0.01, **ORACLE_SIZES), 16)
+
+
+def smae_slice(corpora: Path, size: int) -> tuple[smae.Model, Any, torch.Tensor]:
+    """The whole corpus's vocabulary, and `size` of its sentences with their marks."""
+    sentences, settings = yelp(corpora), smae.Settings(epochs=1)
+    model = smae.Model(data_of(sentences).language(settings.min_count), settings)
+    examples = model.examples(sentences[:size])
+    smae.fit_detector(model, examples, Trainer())
+    return model, examples, smae.mark_emotional(model.detector, examples)
+
+
+def smae_epoch(corpora: Path) -> Result:
+    model, examples, marks = smae_slice(corpora, 8000)
+    plain = baselines.PlainSMAE(len(model.language.words), 2, model.settings)
+    return compare(
+        lambda: smae.fit_autoencoder(model, examples, marks, Trainer()),
+        lambda: baselines.smae_epoch(plain, examples, marks, model.settings),
+        repeats=1,
+    )
+
+
+def novelty(corpora: Path) -> Result:
+    """Both sets are halves of Yelp sentences, joined at random."""
+    rng, pool = random.Random(0), [sentence.text.split() for sentence in yelp(corpora)]
+    halves = zip(rng.choices(pool, k=1_010_000), rng.choices(pool, k=1_010_000), strict=True)
+    joined = [first[: len(first) // 2] + second[len(second) // 2 :] for first, second in halves]
+    samples, training = joined[:10_000], joined[10_000:]
+    return compare(
+        lambda: variety.novelty(samples, training),
+        lambda: baselines.novelty(samples[:200], training[:20_000]),
+        scale=50 * 50,
+        repeats=1,
+    )
+
+
+def throughput(work: Callable[[int, int], object], count: int) -> Result:
+    """`work(first, n)` handles n sentences. The baseline is the same model, one at a time."""
+    torch.set_num_threads(2)
+    result = compare(lambda: work(0, count), lambda: [work(i, 1) for i in range(50)], count / 50)
+    return result | {"per_second": count / result["ours"]}
+
+
+def rewriting(model: Any, corpora: Path, count: int) -> Result:
+    texts = [sentence.text for sentence in yelp(corpora) if sentence.label == "negative"]
+    return throughput(lambda first, n: model.rewrite(texts[first : first + n], "positive"), count)
+
+
+def smae_rewrite(corpora: Path) -> Result:
+    model, examples, marks = smae_slice(corpora, 12_000)
+    smae.fit_autoencoder(model, examples, marks, Trainer())
+    return rewriting(model, corpora, 10_000)
+
+
+def editor_rewrite(corpora: Path) -> Result:
+    return rewriting(trained("editor", yelp(corpora)[:20_000], epochs=2), corpora, 1000)
+
+
+def generate(corpora: Path) -> Result:
+    model = trained("rnnlm", read_sentences(corpora / "mr/train.jsonl"), shared_epochs=2, epochs=2)
+    return throughput(lambda seed, n: model.generate("positive", n, seed), 20_000)
+
+
+CASES = [penalty_text, penalty_oracle, smae_epoch, novelty, smae_rewrite, editor_rewrite, generate]

@@ -1,0 +1,47 @@
+# What `senti train` builds. It adds the corpus, and epochs that suit the corpus's size.
+title: Models from your reviews
+seeds: [0]
+
+build:
+  corpora: [reviews]
+  systems: [editor, sentigan]
+  tables: [own/verdict, own/scores, own/rewrites, own/samples]
+
+sampling:
+  samples: 1000
+
+corpora:
+  reviews:
+    classifier: {min_count: 2, embedding_size: 64, learning_rate: 0.002}
+
+systems:
+  rnnlm:
+    settings: {hidden_size: 192, dropout: 0.2, learning_rate: 0.005}
+  sentigan:
+    settings: {rollouts: 4, discriminator_filters: 64}
+
+tables:
+  own/verdict:
+    title: Was the data enough?
+    kind: verdict
+    tasks: [transfer, generation]
+    systems: [real, editor, sentigan]
+  own/scores:
+    title: Held-out scores, beside real text
+    caption: >-
+      editor is the rewriter, and its bleu says how much of a sentence it keeps. sentigan is the
+      generator. Lower perplexity is more fluent. copies is the share of raw samples that repeat a
+      training sentence; senti generate withholds those.
+    tasks: [transfer, generation]
+    systems: [real, editor, sentigan]
+    metrics: [accuracy, bleu, perplexity, novelty, diversity, copies]
+  own/rewrites:
+    title: Rewrites of held-out sentences
+    kind: examples
+    tasks: [transfer]
+    systems: [editor]
+  own/samples:
+    title: Generated sentences
+    kind: examples
+    tasks: [generation]
+    systems: [sentigan]

@@ -1,0 +1,3 @@
+from senti.cli import main
+
+main()

@@ -1,0 +1,107 @@
+"""Running the workflow in a folder of the user's, and handing over what it made."""
+
+import fcntl
+import json
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import yaml
+
+from senti.errors import SentiError
+from senti.files import write
+from senti.own.inspection import Inspection
+from senti.own.recipe import recipe
+
+PACKAGE = Path(__file__).parents[1]
+WORKFLOW = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parent  # a checkout
+MARKER = ".senti-run"
+SOURCE = "reviews.jsonl"
+PRODUCTS = {
+    "rewriter.safetensors": "results/runs/reviews/editor/seed0/model.safetensors",
+    "generator.safetensors": "results/runs/reviews/sentigan/seed0/model.safetensors",
+    "report.html": "results/report.html",
+}
+
+
+def check_folder(out: Path, file: Path) -> None:
+    if out.exists() and not (out / MARKER).exists() and (not out.is_dir() or any(out.iterdir())):
+        raise SentiError(f"{out} exists and is not from `senti train`; give --out a new folder")
+    if file.resolve().is_relative_to((out / "work").resolve()) or out.resolve().is_relative_to(
+        file.resolve()
+    ):
+        raise SentiError(f"{file} and the work under {out} must not lie inside each other")
+
+
+@contextmanager
+def claimed(out: Path) -> Iterator[int]:
+    """A lock that ends with the processes that hold it, so that a kill leaves none behind."""
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        marker = (out / MARKER).open("a")
+    except OSError as error:
+        raise SentiError(f"cannot write to {out}: {error.strerror}") from error
+    with marker:
+        try:
+            fcntl.flock(marker, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError as error:
+            raise SentiError(f"another `senti train` is at work in {out}") from error
+        yield marker.fileno()
+
+
+def update(path: Path, content: bytes) -> None:
+    if not path.exists() or path.read_bytes() != content:
+        write(path, content)
+
+
+def profile_options(profile: str | None) -> list[str]:
+    """A folder here, one that senti brings, or else a name that Snakemake knows."""
+    if profile is None:
+        return []
+    folders = (path for path in (Path(profile), WORKFLOW / profile) if path.is_dir())
+    return ["--profile", next((str(path.resolve()) for path in folders), profile)]
+
+
+def run_snakemake(work: Path, options: Sequence[str], lock: int) -> None:
+    command = [
+        *(
+            sys.executable,
+            "-m",
+            "snakemake",
+            "--snakefile",
+            str(WORKFLOW / "Snakefile"),
+            "--nolock",
+        ),
+        *("--workflow-profile", str(WORKFLOW / "profiles/default"), "--quiet", "rules", "host"),
+        *options,
+    ]
+    # Ctrl-C reaches the jobs too. Wait while they save their state.
+    before = signal.signal(signal.SIGINT, lambda *_: None)
+    try:
+        status = subprocess.run(command, cwd=work, pass_fds=[lock], check=False).returncode
+    finally:
+        signal.signal(signal.SIGINT, before)
+    if status:
+        raise SentiError(
+            f"training stopped. Logs are in {work / 'results/logs'}; the same command goes on from here"
+        )
+
+
+def build(
+    inspection: Inspection, out: Path, profile: str | None, device: str, config: Path | None
+) -> None:
+    work, settings = out / "work", recipe(inspection, SOURCE) | {"device": device}
+    rows = ({"text": review.text, "label": review.label} for review in inspection.reviews.labelled)
+    files = [WORKFLOW / "config/own.yaml", "recipe.yaml", *([config.resolve()] if config else [])]
+    with claimed(out) as lock:
+        update(
+            work / SOURCE,
+            "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode(),
+        )
+        update(work / "recipe.yaml", yaml.safe_dump(settings).encode())
+        run_snakemake(work, [*profile_options(profile), "--configfile", *map(str, files)], lock)
+        for name, made in PRODUCTS.items():
+            update(out / name, (work / made).read_bytes())

@@ -1,0 +1,39 @@
+"""The part of the config that depends on the file: how long each model trains."""
+
+from typing import Any
+
+from senti.own.inspection import MOST_SENTENCES, Inspection
+
+# Tokens that each model reads in all, which bounds the time whatever the file's size.
+CLASSIFIER_TOKENS, RNNLM_TOKENS, EDITOR_TOKENS = 2_000_000, 5_000_000, 3_000_000
+
+
+def recipe(inspection: Inspection, source: str) -> dict[str, Any]:
+    lengths = [length for length in inspection.lengths if length <= inspection.max_tokens]
+    tokens = max(sum(lengths), 1)
+
+    def epochs(budget: float, most: int) -> int:
+        return min(max(round(budget / tokens), 1), most)
+
+    sentences = EDITOR_TOKENS * len(lengths) // tokens + 1
+    likelihood = {
+        "shared_epochs": epochs(RNNLM_TOKENS / 2, 8),
+        "epochs": epochs(RNNLM_TOKENS / 2, 10),
+    }
+    # The work of a round grows with the labels and with the square of the length.
+    work = len(inspection.labels) * (tokens / max(len(lengths), 1) / 10) ** 2
+    corpus = {
+        "parts": [
+            {"source": source, "scale": "classes", "text_column": "text", "label_column": "label"}
+        ],
+        "most_sentences": MOST_SENTENCES,
+        "classifier": {"epochs": max(epochs(CLASSIFIER_TOKENS, 6), 2)},
+    }
+    return {
+        "corpora": {"reviews": corpus},
+        "systems": {
+            "editor": {"settings": {"filler_sentences": sentences, "critic_sentences": sentences}},
+            "rnnlm": {"settings": likelihood},
+            "sentigan": {"settings": {"rounds": min(max(round(200 / work), 10), 30)}},
+        },
+    }

@@ -1,0 +1,95 @@
+"""Find the sentences that do not have the wanted label, edit them, and leave the rest alone."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from senti.corpus.language import END, UNKNOWN, Language
+from senti.corpus.tokeniser import normalise
+from senti.transfer.editor.critic import Critic, log_odds
+from senti.transfer.editor.filler import Filler
+from senti.transfer.editor.lexicon import Lexicon
+from senti.transfer.editor.proposals import Proposer
+from senti.transfer.editor.search import NEW, Search
+from senti.transfer.editor.settings import Settings
+from senti.transfer.editor.surface import TOKENISED, Change, Surface, address_starts, changed, names
+from senti.transfer.rewriter import Rewriter
+from senti.transfer.typed import sentence_slices, typed_spans
+
+LONGEST_PIECE = 48  # tokens
+BATCH_TOKENS = 512
+OPINION = 2.5  # log-odds against the label that mark a clause as opinionated
+
+
+class Piece(NamedTuple):
+    line: int
+    surface: Surface
+    tokens: list[int]
+
+
+class Model(Rewriter):
+    settings_class = Settings
+
+    def __init__(self, language: Language, settings: Settings) -> None:
+        super().__init__(language, settings)
+        words, labels = len(language.words), len(language.labels)
+        self.lexicon = Lexicon(language)
+        self.filler = Filler(words, labels, settings)
+        self.critic = Critic(words, labels, settings)
+
+    def pieces(self, line: int, text: str) -> Iterator[Piece]:
+        """Its sentences. Names and addresses are read as unknown words, which no edit removes."""
+        spans, addresses = typed_spans(text, self.language), address_starts(text)
+        words, tokenised = (
+            [normalise(text[slice(*span)]) for span in spans],
+            bool(TOKENISED.search(text)),
+        )
+        for part in sentence_slices(words, LONGEST_PIECE):
+            surface = Surface(text, spans[part], self.language.spelling, tokenised)
+            tokens = self.language.numbers(words[part])
+            for i in names(surface.forms) | {
+                i for i, span in enumerate(spans[part]) if span[0] in addresses
+            }:
+                tokens[i] = UNKNOWN
+            yield Piece(line, surface, tokens)
+
+    def batches(self, pieces: Sequence[Piece]) -> Iterator[tuple[list[int], Tensor]]:
+        waiting = sorted(range(len(pieces)), key=lambda row: -len(pieces[row].tokens))
+        first = 0
+        while first < len(waiting):
+            rows = waiting[first : first + BATCH_TOKENS // len(pieces[waiting[first]].tokens)]
+            first += len(rows)
+            tokens = pad_sequence([torch.tensor(pieces[row].tokens) for row in rows], True, END)
+            yield rows, tokens.to(self.device)
+
+    def opposed(self, pieces: Sequence[Piece], label: int) -> Iterator[Piece]:
+        """Those with an opinion against the label, and the worst of a line that leans against it."""
+        whole, worst = torch.zeros(2, len(pieces))
+        for rows, tokens in self.batches(pieces):
+            clauses, sentences = (log_odds(logits, label) for logits in self.critic(tokens))
+            whole[rows] = sentences.cpu()
+            worst[rows] = clauses.masked_fill(tokens == END, torch.inf).amin(1).cpu()
+        for _, group in groupby(range(len(pieces)), lambda row: pieces[row].line):
+            rows = list(group)
+            wanted = torch.minimum(whole[rows], worst[rows]) < -OPINION
+            wanted[whole[rows].argmin()] |= whole[rows].sum() < 0
+            yield from (
+                pieces[row] for row, edit in zip(rows, wanted.tolist(), strict=True) if edit
+            )
+
+    def rewrite_chunk(self, texts: Sequence[str], label: int) -> list[str]:
+        pieces = [piece for line, text in enumerate(texts) for piece in self.pieces(line, text)]
+        pieces = list(self.opposed(pieces, label))
+        search = Search(Proposer(self.filler, self.lexicon, self.settings, label), self.critic)
+        changes: list[list[Change]] = [[] for _ in texts]
+        for rows, tokens in self.batches(pieces):
+            for row, pairs in zip(rows, search(tokens), strict=True):
+                edited = [
+                    self.language.words[word] if origin == NEW else origin for word, origin in pairs
+                ]
+                changes[pieces[row].line] += pieces[row].surface.changes(edited)
+        return [changed(text, sorted(own)) for text, own in zip(texts, changes, strict=True)]

@@ -1,0 +1,138 @@
+"""Putting edits into the text as it was typed. Nothing outside an edit is touched."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import regex
+
+from senti.corpus.spelling import Spelling, capitalised
+from senti.corpus.tokeniser import LETTER, UNSPACED, normalise
+from senti.transfer.typed import CHUNKS, Span
+
+CLITIC = regex.compile(r"(?i)n['’]t|['’](?:s|m|d|re|ve|ll)")
+TOKENISED = regex.compile(rf"\w (?:[.,!?]+|{CLITIC.pattern[4:]})(?!\S)")
+SPACED, GLUED = (regex.compile(kind, regex.VERSION1) for kind in (LETTER, f"[{UNSPACED}]"))
+ADDRESS = regex.compile(r"\w@\w|://|\w\.[a-z]{2,3}(?:/|\W*$)")
+
+
+class Change(NamedTuple):
+    start: int  # characters
+    stop: int
+    text: str
+
+
+def changed(text: str, changes: Iterable[Change]) -> str:
+    pieces, position = [], 0
+    for start, stop, new in changes:
+        pieces += [text[position:start], new]
+        position = stop
+    return "".join([*pieces, text[position:]])
+
+
+def address_starts(text: str) -> set[int]:
+    """The places inside web and e-mail addresses."""
+    return {
+        i
+        for chunk in CHUNKS.finditer(text)
+        if ADDRESS.search(chunk[0])
+        for i in range(*chunk.span())
+    }
+
+
+def names(forms: Sequence[str]) -> set[int]:
+    """Runs of capitalised words inside a sentence that is otherwise in lower case."""
+    titled = {i for i, form in enumerate(forms) if i and len(form) > 1 and form.istitle()}
+    if len(titled) > sum(form.islower() for form in forms):
+        return set()
+    return {i for i in titled if {i - 1, i + 1} & titled}
+
+
+class Surface:
+    """One sentence of `text`, given by its tokens' `spans`."""
+
+    def __init__(
+        self, text: str, spans: Sequence[Span], spelling: Spelling, tokenised: bool
+    ) -> None:
+        self.text, self.spans, self.spelling, self.tokenised = text, spans, spelling, tokenised
+        self.forms = [text[start:stop] for start, stop in spans]
+        self.first_word = next((i for i, form in enumerate(self.forms) if form[0].isalnum()), 0)
+
+    def gap_before(self, token: int) -> str:
+        inside = 0 < token < len(self.spans)
+        return self.text[self.spans[token - 1][1] : self.spans[token][0]] if inside else ""
+
+    def gap(self, left: str, right: str, had: str) -> str:
+        """What stands between two tokens that an edit has made neighbours."""
+        if not left or not right:
+            return ""
+        if CLITIC.fullmatch(right):
+            return " " if self.tokenised else ""
+        if GLUED.match(left[-1]) or GLUED.match(right):
+            return had
+        return had or " " * bool(SPACED.match(right) and regex.match(r"[\w,;:]", left[-1]))
+
+    def cased(self, words: Sequence[str], start: int, stop: int) -> list[str]:
+        removed, around = "".join(self.forms[start:stop]), "".join(self.forms)
+        forms = [
+            word if around.islower() else self.spelling.forms.get(word, word) for word in words
+        ]
+        forms = [form.replace("'", "’") if "’" in around else form for form in forms]
+        if any(len(part) > 1 and part.isupper() for part in (removed, around)):
+            return [form.upper() for form in forms]
+        model = self.forms[start] if stop > start or start == self.first_word else ""
+        if model[:1].isupper() and (start == self.first_word or len(model) > 1):
+            forms[:1] = map(capitalised, forms[:1])
+        return forms
+
+    def change(self, start: int, stop: int, words: Sequence[str]) -> Change:
+        """Tokens start to stop give way to `words`."""
+        forms, last = self.forms, len(self.forms)
+        left, right = forms[start - 1] if start else "", forms[stop] if stop < last else ""
+        new, lead, trail = (
+            self.cased(words, start, stop),
+            self.gap_before(start),
+            self.gap_before(stop),
+        )
+        if start == stop and SPACED.match(right):
+            trail = ""
+        gaps = (
+            [lead, *[""] * (len(new) - 1), trail]
+            if new
+            else [trail if left[-1:].isalnum() else lead]
+        )
+        written = "".join(
+            self.gap(before, after, had) + (after if number < len(new) else "")
+            for number, (before, after, had) in enumerate(
+                zip([left, *new], [*new, right], gaps, strict=True)
+            )
+        )
+        begin = self.spans[start - 1][1] if start else self.spans[0][0]
+        end = self.spans[stop][0] if right else self.spans[-1][1]
+        # A sentence's capital moves to its new first word.
+        if (
+            right
+            and start == self.first_word
+            and forms[start][0].isupper()
+            and (start == stop or not new)
+        ):
+            usual = self.spelling.forms.get(normalise(right), right.lower())
+            moved = (
+                capitalised(right)
+                if not new
+                else usual
+                if len(right) > 1 and right.istitle()
+                else right
+            )
+            return Change(begin, self.spans[stop][1], written + moved)
+        return Change(begin, end, written)
+
+    def changes(self, edited: Iterable[int | str]) -> Iterator[Change]:
+        """`edited` holds the numbers of the tokens that stay, and new words between them."""
+        start, words = 0, list[str]()
+        for item in [*edited, len(self.forms)]:
+            if isinstance(item, str):
+                words.append(item)
+                continue
+            if words or item > start:
+                yield self.change(start, item, words)
+            start, words = item + 1, []

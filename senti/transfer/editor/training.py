@@ -1,0 +1,32 @@
+"""Count the words, then train the critic and the filler, each from labelled sentences alone."""
+
+from torch import Tensor
+
+from senti.nn.epochs import Batches, fit
+from senti.nn.job import Data
+from senti.nn.trainer import Trainer
+from senti.transfer.editor.critic import Splicer
+from senti.transfer.editor.model import Model
+from senti.transfer.editor.settings import Settings
+
+
+def train(settings: Settings, data: Data, trainer: Trainer) -> Model:
+    model = Model(data.language(settings.min_count), settings).to(trainer.device)
+    examples = model.examples(data.train)
+    model.lexicon.count(examples)
+    splicer, weights = Splicer(examples), 1 / examples.labels.bincount()
+
+    def critic_loss(rows: Tensor) -> Tensor:
+        return model.critic.loss(examples.take(rows), splicer, weights)
+
+    def filler_loss(rows: Tensor) -> Tensor:
+        return model.filler.loss(*examples.take(rows))
+
+    batches = Batches(examples.lengths, settings.batch_size)
+    for phase, part, loss, sentences in [
+        ("critic", model.critic, critic_loss, settings.critic_sentences),
+        ("filler", model.filler, filler_loss, settings.filler_sentences),
+    ]:
+        epochs = min(settings.epochs, -(-sentences // len(data.train)))
+        fit(trainer, phase, part, loss, batches, epochs, settings.learning_rate, cooldown=0.6)
+    return model.eval()

@@ -1,0 +1,44 @@
+"""Text as people type it, cut into the tokens and sentences that a model knows."""
+
+from collections.abc import Iterator, Sequence
+
+import regex
+
+from senti.corpus.language import Language
+from senti.corpus.tokeniser import normalise, spans
+
+Span = tuple[int, int]
+CHUNKS = regex.compile(r"\S+")
+SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}…]+")
+
+
+def typed_spans(text: str, language: Language) -> list[Span]:
+    """A model of a tokenised corpus reads both `was n't good .` and `wasn't good.`"""
+    if not language.pretokenised:
+        return spans(text)
+    found = []
+    for chunk in CHUNKS.finditer(text):
+        if normalise(chunk[0]) in language.index:
+            found.append(chunk.span())
+        else:
+            found += [
+                (chunk.start() + start, chunk.start() + stop) for start, stop in spans(chunk[0])
+            ]
+    return found
+
+
+def typed_tokens(text: str, language: Language) -> list[str]:
+    return [normalise(text[start:stop]) for start, stop in typed_spans(text, language)]
+
+
+def sentence_slices(tokens: Sequence[str], limit: int) -> Iterator[slice]:
+    """Each sentence, in even parts if it has more than `limit` tokens."""
+    ends = [bool(SENTENCE_END.fullmatch(token)) for token in tokens]
+    start = 0
+    for stop in range(1, len(tokens) + 1):
+        if stop == len(tokens) or (ends[stop - 1] and not ends[stop]):
+            length = stop - start
+            parts = -(-length // limit)
+            for part in range(parts):
+                yield slice(start + length * part // parts, start + length * (part + 1) // parts)
+            start = stop

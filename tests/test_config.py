@@ -1,0 +1,66 @@
+from pathlib import Path
+
+import pytest
+import yaml
+from snakemake.utils import update_config
+
+from senti import methods
+from senti.errors import SentiError
+from senti.pipeline import tables
+from senti.pipeline.plan import Plan
+
+CONFIG = Path(__file__).parents[1] / "config"
+DEFAULT = "\n".join(p.read_text() for p in [*CONFIG.glob("catalogue/*.yaml"), CONFIG / "config.yaml"])
+
+
+def plan(text=""):
+    config = yaml.load(DEFAULT, yaml.CSafeLoader)
+    update_config(config, yaml.safe_load(text) or {})
+    return Plan(config)
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("seedz: [0]", "seedz: unknown key"),
+        ("seeds: [1, 1]", "twice"),
+        ("device: tpu", "device"),
+        ("corpora: {yelp: {filter_threshold: 1.5}}", "corpora.yelp.filter_threshold"),
+        ("systems: {smae: {settings: {epochs: 0}}}", "systems.smae.settings.epochs"),
+        ("systems: {rnnlm: {per_corpus: {br: {hiden_size: 8}}}}", "hiden_size: unknown key"),
+        ("systems: {mine: {method: gpt}}", "'gpt' is not one of"),
+        ("systems: {mine: {like: mine}}", "leads back to itself"),
+        ("systems: {sentigan: {start_from: vae}}", "starts from"),
+        ("systems: {real: {method: vae}}", "is taken"),
+        ("build: {corpora: [imdb]}", "'imdb' is not one of"),
+        ("{build: {corpora: [a]}, corpora: {a: {parts: [{source: gone.csv}]}}}", "gone.csv"),
+        ("sweep: {smae: {memory_size: [0]}}", "memory_size"),
+    ],
+)
+def test_a_bad_config_is_named(text, named):
+    with pytest.raises(SentiError, match=named):
+        plan(text)
+
+
+def test_what_yaml_and_the_command_line_leave_as_strings_are_numbers():
+    found = plan("{seeds: ['0'], systems: {smae: {settings: {learning_rate: 1e-3}}}}")
+    assert (found.config.seeds, found.runs["yelp", "smae"].settings["learning_rate"]) == ([0], 0.001)
+
+
+def test_a_system_that_changes_only_sampling_shares_the_model():
+    runs = plan().runs
+    assert [runs["mr", name].trained_as for name in ("rnnlm_t0.9", "sentigan_k1")] == ["rnnlm", "sentigan_k1"]
+
+
+def test_a_sweep_gives_a_row_for_each_value():
+    found = plan("{build: {systems: [smae]}, sweep: {smae: {memory_size: [30, 90]}}}")
+    rows = tables.layout(found, "smae/table1").rows[1:]
+    assert [found.runs["yelp", row.system].settings["memory_size"] for row in rows] == [60, 30, 90]
+
+
+@pytest.mark.parametrize("name", ["config", "demo", "paper"])
+def test_each_shipped_config_has_every_method_and_table(name):
+    found = plan((CONFIG / f"{name}.yaml").read_text())
+    rows = [row for table in found.config.tables for row in tables.layout(found, table).rows]
+    runs = filter(None, (found.runs.get((row.corpus, row.system)) for row in rows))
+    assert {run.method for run in runs} == set(methods.tasks())
