@@ -74,8 +74,12 @@ class PlainSMAE(nn.Module):
         packed = nn.utils.rnn.pack_padded_sequence(neutral, real.sum(1), True, enforce_sorted=False)
         _, (hidden, cell) = self.encoder(packed)
         sentiment = self.memories((words * emotional[..., None]).sum(1), neutral.sum(1), label)
-        outputs, _ = self.decoder(self.embedding(shifted(tokens)), (hidden, cell + self.project(sentiment)))
-        losses = F.cross_entropy(self.output(outputs).flatten(0, 1), tokens.flatten(), reduction="none")
+        outputs, _ = self.decoder(
+            self.embedding(shifted(tokens)), (hidden, cell + self.project(sentiment))
+        )
+        losses = F.cross_entropy(
+            self.output(outputs).flatten(0, 1), tokens.flatten(), reduction="none"
+        )
         return (losses * chosen(tokens).flatten()).sum() / len(tokens)
 
 
@@ -92,5 +96,7 @@ def smae_epoch(model: PlainSMAE, examples: Examples, marks: Tensor, settings: Se
 
 def novelty(samples: Sequence[Sequence[str]], training: Sequence[Sequence[str]]) -> float:
     sets = [set(sentence) for sentence in training]
-    nearest = [max(len(own & other) / len(own | other) for other in sets) for own in map(set, samples)]
+    nearest = [
+        max(len(own & other) / len(own | other) for other in sets) for own in map(set, samples)
+    ]
     return 1 - sum(nearest) / len(nearest)

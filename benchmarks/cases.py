@@ -35,7 +35,9 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
     return min(times)
 
 
-def compare(ours: Callable[[], object], baseline: Callable[[], object], scale: float = 1, repeats: int = 2) -> Result:
+def compare(
+    ours: Callable[[], object], baseline: Callable[[], object], scale: float = 1, repeats: int = 2
+) -> Result:
     """`scale` is how many times more work ours does. Memory is read before the baseline runs."""
     fast = seconds(ours, repeats)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
@@ -68,9 +70,13 @@ def penalties(generator: Any, rollouts: int) -> Result:
 
     def ours() -> None:
         with mixed_precision(tokens.device):
-            token_penalties(Writer(decoder, 64 * rollouts), tokens, start, judge.penalty(0), rollouts)
+            token_penalties(
+                Writer(decoder, 64 * rollouts), tokens, start, judge.penalty(0), rollouts
+            )
 
-    return compare(ours, lambda: baselines.token_penalties(decoder, tokens, start, judge.cnn, 0, rollouts))
+    return compare(
+        ours, lambda: baselines.token_penalties(decoder, tokens, start, judge.cnn, 0, rollouts)
+    )
 
 
 def penalty_text(corpora: Path) -> Result:
@@ -79,7 +85,10 @@ def penalty_text(corpora: Path) -> Result:
 
 def penalty_oracle(corpora: Path) -> Result:
     sentences = read_sentences(corpora / "oracle/train.jsonl")
-    return penalties(trained("rnnlm", sentences, shared_epochs=2, epochs=1, learning_rate=0.01, **ORACLE_SIZES), 16)
+    return penalties(
+        trained("rnnlm", sentences, shared_epochs=2, epochs=1, learning_rate=0.01, **ORACLE_SIZES),
+        16,
+    )
 
 
 def smae_slice(corpora: Path, size: int) -> tuple[smae.Model, Any, torch.Tensor]:

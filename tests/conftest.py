@@ -48,4 +48,6 @@ def files(tmp_path_factory):
 @pytest.fixture(scope="session")
 def model_file(files, tmp_path_factory):
     """The file of a tiny model of any method, trained once."""
-    return cache(lambda method: train_tiny(method, files, tmp_path_factory.mktemp(method) / "model"))
+    return cache(
+        lambda method: train_tiny(method, files, tmp_path_factory.mktemp(method) / "model")
+    )

@@ -18,8 +18,15 @@ MAY_IMPORT = {
 
 @pytest.mark.parametrize("layer", MAY_IMPORT)
 def test_imports_point_down(layer):
-    imported = {file.relative_to(ROOT / "senti") for path in ROOT.glob(f"senti/{layer}/**/*.py") for file in parse(path)[1]}
-    assert {path.parts[0] for path in imported if len(path.parts) > 1} <= {layer, *MAY_IMPORT[layer]}
+    imported = {
+        file.relative_to(ROOT / "senti")
+        for path in ROOT.glob(f"senti/{layer}/**/*.py")
+        for file in parse(path)[1]
+    }
+    assert {path.parts[0] for path in imported if len(path.parts) > 1} <= {
+        layer,
+        *MAY_IMPORT[layer],
+    }
 
 
 def loaded_by(*modules):
@@ -29,7 +36,9 @@ def loaded_by(*modules):
 
 def test_the_dag_and_the_help_need_no_torch():
     settings = [methods.module_name(method, "settings") for method in methods.tasks()]
-    assert not {"torch", "pandas"} & loaded_by("senti.pipeline.tables", "senti.archive.bundle", *settings)
+    assert not {"torch", "pandas"} & loaded_by(
+        "senti.pipeline.tables", "senti.archive.bundle", *settings
+    )
     assert not {"torch", "pydantic", "numpy"} & loaded_by("senti.cli")
 
 
@@ -44,7 +53,11 @@ def test_a_method_reaches_no_other_method():
 
 
 def test_a_fingerprint_sees_code_only(tmp_path):
-    forms = ['def f(x):\n    return x+1\n', '"""Doc."""\ndef f(x):  # why\n  "Doc."\n  return (x + 1)', "def f(x): return x + 2"]
+    forms = [
+        "def f(x):\n    return x+1\n",
+        '"""Doc."""\ndef f(x):  # why\n  "Doc."\n  return (x + 1)',
+        "def f(x): return x + 2",
+    ]
     for number, form in enumerate(forms):
         (tmp_path / f"{number}.py").write_text(form)
     first, restyled, edited = (fingerprint(tmp_path / f"{number}.py") for number in range(3))

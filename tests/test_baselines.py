@@ -27,7 +27,9 @@ def test_m2_averages_the_bound_over_labels_and_rewards_entropy():
 
 
 def test_a_rank_is_a_softmax_of_cosines():
-    share = rank(tensor([[2.0, 0]]), tensor([[0.0, 3], [-1, 0]]), tensor([[5.0, 0]]), gamma=math.log(2))
+    share = rank(
+        tensor([[2.0, 0]]), tensor([[0.0, 3], [-1, 0]]), tensor([[5.0, 0]]), gamma=math.log(2)
+    )
     assert share.item() == pytest.approx(2 / (2 + 1 + 0.5))
 
 
@@ -42,7 +44,10 @@ def test_each_of_maes_adversarial_losses_trains_one_side():
     adversary, code = nn.Linear(3, 2), torch.randn(4, 3, requires_grad=True)
     error, entropy = adversarial_losses(adversary, code, tensor([0, 1, 0, 1]))
     reaches = [
-        [g is not None for g in torch.autograd.grad(loss, [adversary.weight, code], allow_unused=True)]
+        [
+            g is not None
+            for g in torch.autograd.grad(loss, [adversary.weight, code], allow_unused=True)
+        ]
         for loss in (error, entropy)
     ]
     assert reaches == [[True, False], [False, True]]

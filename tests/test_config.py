@@ -10,7 +10,9 @@ from senti.pipeline import tables
 from senti.pipeline.plan import Plan
 
 CONFIG = Path(__file__).parents[1] / "config"
-DEFAULT = "\n".join(p.read_text() for p in [*CONFIG.glob("catalogue/*.yaml"), CONFIG / "config.yaml"])
+DEFAULT = "\n".join(
+    p.read_text() for p in [*CONFIG.glob("catalogue/*.yaml"), CONFIG / "config.yaml"]
+)
 
 
 def plan(text=""):
@@ -44,12 +46,18 @@ def test_a_bad_config_is_named(text, named):
 
 def test_what_yaml_and_the_command_line_leave_as_strings_are_numbers():
     found = plan("{seeds: ['0'], systems: {smae: {settings: {learning_rate: 1e-3}}}}")
-    assert (found.config.seeds, found.runs["yelp", "smae"].settings["learning_rate"]) == ([0], 0.001)
+    assert (found.config.seeds, found.runs["yelp", "smae"].settings["learning_rate"]) == (
+        [0],
+        0.001,
+    )
 
 
 def test_a_system_that_changes_only_sampling_shares_the_model():
     runs = plan().runs
-    assert [runs["mr", name].trained_as for name in ("rnnlm_t0.9", "sentigan_k1")] == ["rnnlm", "sentigan_k1"]
+    assert [runs["mr", name].trained_as for name in ("rnnlm_t0.9", "sentigan_k1")] == [
+        "rnnlm",
+        "sentigan_k1",
+    ]
 
 
 def test_a_sweep_gives_a_row_for_each_value():

@@ -29,7 +29,9 @@ def server(tmp_path, monkeypatch):
     monkeypatch.delenv("SENTI_MIRROR", raising=False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     (tmp_path / "served").write_bytes(b"hello\n")
-    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as http:
+    with HTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    ) as http:
         threading.Thread(target=http.serve_forever, args=[0.01]).start()
         yield f"http://127.0.0.1:{http.server_port}"
         http.shutdown()
@@ -41,7 +43,10 @@ def test_a_download_is_checked_by_sha256_or_git_blob(server, tmp_path, checksum)
     assert (tmp_path / "got").read_bytes() == b"hello\n"
 
 
-@pytest.mark.parametrize(("name", "checksum", "message"), [("served", "0" * 64, "wrong checksum"), ("gone", HELLO, "404")])
+@pytest.mark.parametrize(
+    ("name", "checksum", "message"),
+    [("served", "0" * 64, "wrong checksum"), ("gone", HELLO, "404")],
+)
 def test_a_failed_download_leaves_nothing(server, tmp_path, name, checksum, message):
     with pytest.raises(SentiError, match=message):
         fetch("file", f"{server}/{name}", checksum, tmp_path / "out/got")
@@ -67,7 +72,9 @@ def test_the_beer_dump_is_read_and_never_run():
         beer_dump("{'review/text': print(1)}")
 
 
-@pytest.mark.parametrize(("content", "message"), [("1 good\n2 bad\n", "line 2: unknown label"), ("", "empty")])
+@pytest.mark.parametrize(
+    ("content", "message"), [("1 good\n2 bad\n", "line 2: unknown label"), ("", "empty")]
+)
 def test_a_bad_corpus_is_named(tmp_path, content, message):
     (tmp_path / "file").write_text(content)
     with pytest.raises(SentiError, match=message):
@@ -78,11 +85,20 @@ def test_references_follow_their_lines(tmp_path):
     files = {name: tmp_path / name for name in "ab"}
     files["a"].write_text("bad\n\ndull\n")
     files["b"].write_bytes("good\n\ncafé\n".encode("gbk"))
-    part = Part(source="a", format="lines", label="negative", references=[{"source": "b", "encoding": "gbk"}])
+    part = Part(
+        source="a",
+        format="lines",
+        label="negative",
+        references=[{"source": "b", "encoding": "gbk"}],
+    )
     assert [review[0].references for review in read_part(part, files)] == [["good"], ["café"]]
 
 
-@given(st.lists(st.lists(st.text("abAB ", min_size=1, max_size=4), min_size=1, max_size=3), max_size=60))
+@given(
+    st.lists(
+        st.lists(st.text("abAB ", min_size=1, max_size=4), min_size=1, max_size=3), max_size=60
+    )
+)
 def test_no_held_out_sentence_is_trained_on_and_all_are_counted(reviews):
     splits, counts = divide((([Sentence(t, "x") for t in r], None) for r in reviews), splitting())
     keys = [s.text.lower().replace(" ", "") for sentences in splits.values() for s in sentences]

@@ -41,7 +41,10 @@ def test_the_two_level_softmax_is_a_distribution_and_its_loss_agrees(decoder):
 
 def test_padding_and_batch_mates_change_no_likelihood(decoder):
     state = states(3)
-    alone = [decoder.sentence_nll(row[row != END][None], state.take(tensor([i]))) for i, row in enumerate(TOKENS)]
+    alone = [
+        decoder.sentence_nll(row[row != END][None], state.take(tensor([i])))
+        for i, row in enumerate(TOKENS)
+    ]
     assert_close(decoder.sentence_nll(TOKENS, state), torch.cat(alone))
 
 

@@ -19,7 +19,9 @@ from senti.metrics.inputs import Scoring
 from senti.metrics.kneser_ney import arpa_lines
 from senti.metrics.oracle import distinct_share
 
-SENTENCES = st.lists(st.lists(st.sampled_from("abcdefg"), min_size=1, max_size=6), min_size=2, max_size=12)
+SENTENCES = st.lists(
+    st.lists(st.sampled_from("abcdefg"), min_size=1, max_size=6), min_size=2, max_size=12
+)
 
 
 def lines(*paths, encoding="utf-8"):
@@ -28,7 +30,9 @@ def lines(*paths, encoding="utf-8"):
 
 def test_equations_10_and_11():
     samples = [list("abc"), list("abd"), list("xx")]
-    assert variety.novelty(samples, [list("abcd"), list("xy")]) == pytest.approx((1 / 4 + 1 / 4 + 1 / 2) / 3)
+    assert variety.novelty(samples, [list("abcd"), list("xy")]) == pytest.approx(
+        (1 / 4 + 1 / 4 + 1 / 2) / 3
+    )
     assert variety.diversity(samples) == pytest.approx((1 / 2 + 1 / 2 + 1) / 3)
 
 
@@ -38,7 +42,9 @@ def test_sparse_jaccard_is_that_of_python_sets(samples, training):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(variety, "QUERIES", 3)
         patch.setattr(variety, "CANDIDATES", 2)
-        assert variety.novelty(samples, training) == pytest.approx(baselines.novelty(samples, training))
+        assert variety.novelty(samples, training) == pytest.approx(
+            baselines.novelty(samples, training)
+        )
         assert variety.diversity(samples) == pytest.approx(np.mean(each))
 
 
@@ -53,10 +59,15 @@ def test_distinct_four_grams():
 
 
 def test_the_trigram_is_a_distribution_even_on_tiny_data(tmp_path):
-    (tmp_path / "lm").write_text("\n".join(arpa_lines([list("abc"), list("abb"), list("c")])) + "\n")
+    (tmp_path / "lm").write_text(
+        "\n".join(arpa_lines([list("abc"), list("abb"), list("c")])) + "\n"
+    )
     model = kenlm.Model(str(tmp_path / "lm"))
     for history in ("", "a", "a b", "c c"):
-        chances = [10 ** list(model.full_scores(f"{history} {word}", eos=False))[-1][0] for word in ("a", "b", "c", "?", "</s>")]
+        chances = [
+            10 ** list(model.full_scores(f"{history} {word}", eos=False))[-1][0]
+            for word in ("a", "b", "c", "?", "</s>")
+        ]
         assert math.fsum(chances) == pytest.approx(1, abs=1e-5)
 
 
@@ -67,7 +78,9 @@ def test_an_oracle_file_may_hold_arrays_only(tmp_path):
 
 
 def test_the_trigram_is_lmplzs(mirror, tmp_path):
-    arpa = list(arpa_lines(map(str.split, lines(*sorted(mirror.glob("yelp-shen/sentiment.dev.?"))))))
+    arpa = list(
+        arpa_lines(map(str.split, lines(*sorted(mirror.glob("yelp-shen/sentiment.dev.?")))))
+    )
     assert arpa[1:4] == ["ngram 1=8271", "ngram 2=119197", "ngram 3=280699"]
     (tmp_path / "lm").write_text("\n".join(arpa) + "\n")
     outputs = [Sentence(line, "") for line in lines(mirror / "yelp-shen/sentiment.test.1")]
@@ -76,7 +89,10 @@ def test_the_trigram_is_lmplzs(mirror, tmp_path):
 
 
 def test_novelty_and_diversity_of_mr(mirror):
-    dev, train = ([line.split()[1:] for line in lines(mirror / f"mr/stsa.binary.{x}")] for x in ("dev", "train"))
+    dev, train = (
+        [line.split()[1:] for line in lines(mirror / f"mr/stsa.binary.{x}")]
+        for x in ("dev", "train")
+    )
     assert variety.novelty(dev, train) == pytest.approx(0.719902, abs=1e-6)
     assert variety.diversity(dev) == pytest.approx(0.761689, abs=1e-6)
 
@@ -92,13 +108,21 @@ def test_seqgans_oracle(mirror):
     assert greedy == [3918, 4342, 712, 4037, 1179]
 
 
-@pytest.mark.parametrize(("system", "source", "human"), [("cae", 20.38, 17.61), ("dualrl", 59.04, 54.95), ("tsst", 58.99, 53.78)])
+@pytest.mark.parametrize(
+    ("system", "source", "human"),
+    [("cae", 20.38, 17.61), ("dualrl", 59.04, 54.95), ("tsst", 58.99, 53.78)],
+)
 def test_bleu_of_released_systems(mirror, system, source, human):
     def both(stem, encoding="utf-8"):
         return lines(mirror / f"{stem}.0", encoding=encoding) + lines(mirror / f"{stem}.1")
 
     texts = both(f"yelp-released/{system}")
-    references = [both(f"yelp-references/reference{n}", "gbk" if n == 2 else "utf-8") for n in range(4)]
-    against = [[[line] for line in both("yelp-li/sentiment.test")], list(zip(*references, strict=True))]
+    references = [
+        both(f"yelp-references/reference{n}", "gbk" if n == 2 else "utf-8") for n in range(4)
+    ]
+    against = [
+        [[line] for line in both("yelp-li/sentiment.test")],
+        list(zip(*references, strict=True)),
+    ]
     found = [corpus_bleu("bleu", texts, targets)["bleu"] for targets in against]
     assert found == pytest.approx([source, human], abs=0.006)

@@ -15,7 +15,9 @@ from senti.corpus.sentences import Sentence, read_sentences
 from senti.errors import SentiError
 from senti.nn import model_file as format_module
 
-REWRITERS, GENERATORS = ([m for m, t in methods.tasks().items() if t == task] for task in ("transfer", "generation"))
+REWRITERS, GENERATORS = (
+    [m for m, t in methods.tasks().items() if t == task] for task in ("transfer", "generation")
+)
 
 
 def run(*arguments, text=None):
@@ -24,7 +26,10 @@ def run(*arguments, text=None):
 
 @pytest.mark.parametrize("method", REWRITERS)
 def test_a_rewrite_is_the_same_alone_or_in_any_batch(method, model_file, files):
-    model, texts = senti.load(model_file(method)), [s.text for s in read_sentences(files["valid"])[:12]]
+    model, texts = (
+        senti.load(model_file(method)),
+        [s.text for s in read_sentences(files["valid"])[:12]],
+    )
     together = model.rewrite(texts, to="positive")
     assert together == [model.rewrite([text], to="positive")[0] for text in texts]
     assert together == model.rewrite(texts[::-1], to="Positive")[::-1]
@@ -45,9 +50,13 @@ def test_rewriting_streams(model_file):
 
 @pytest.mark.parametrize("method", GENERATORS)
 def test_generate_prints_exactly_n_lines_by_seed(method, model_file):
-    printed = run("generate", model_file(method), "--label", "negative", "-n", 70, "--seed", 1).stdout.splitlines()
+    printed = run(
+        "generate", model_file(method), "--label", "negative", "-n", 70, "--seed", 1
+    ).stdout.splitlines()
     model = senti.load(model_file(method))
-    assert printed == model.generate("negative", 70, seed=1) != model.generate("negative", 70, seed=2)
+    assert (
+        printed == model.generate("negative", 70, seed=1) != model.generate("negative", 70, seed=2)
+    )
     assert len(printed) == 70
     assert all(line and "<" not in line for line in printed)
 
@@ -75,14 +84,26 @@ def test_a_model_that_only_copies_says_so(model_file, monkeypatch):
 
 
 def test_a_closed_pipe_ends_generate_quietly(model_file):
-    command = [sys.executable, "-m", "senti", "generate", model_file("rnnlm"), "--label", "positive", "-n", "9999999"]
+    command = [
+        sys.executable,
+        "-m",
+        "senti",
+        "generate",
+        model_file("rnnlm"),
+        "--label",
+        "positive",
+        "-n",
+        "9999999",
+    ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert process.stdout.readline()
         process.stdout.close()
         assert process.stderr.read() == b""
 
 
-@pytest.mark.parametrize("damage", [lambda b: b[:-9], lambda b: b[:-1] + bytes([b[-1] ^ 1]), lambda b: b""])
+@pytest.mark.parametrize(
+    "damage", [lambda b: b[:-9], lambda b: b[:-1] + bytes([b[-1] ^ 1]), lambda b: b""]
+)
 def test_a_damaged_file_gives_one_error(model_file, tmp_path, damage):
     (tmp_path / "model").write_bytes(damage(model_file("rnnlm").read_bytes()))
     result = run("generate", tmp_path / "model", "--label", "positive")

@@ -14,8 +14,19 @@ from senti.corpus.settings import Reading
 from senti.errors import SentiError
 from senti.spreadsheet import delimited_rows
 
-TEXTS = ["Great kettle, boils fast", 'The 5" lid; it broke', "NA", "null", "Très bon thé ici", "It leaks a lot"]
-ROWS = [[f"{text} ({n})" if " " in text else text, label] for n in range(5) for text, label in zip(TEXTS, ["positive", "negative"] * 3, strict=True)]
+TEXTS = [
+    "Great kettle, boils fast",
+    'The 5" lid; it broke',
+    "NA",
+    "null",
+    "Très bon thé ici",
+    "It leaks a lot",
+]
+ROWS = [
+    [f"{text} ({n})" if " " in text else text, label]
+    for n in range(5)
+    for text, label in zip(TEXTS, ["positive", "negative"] * 3, strict=True)
+]
 HEADER = ["text", "label"]
 
 
@@ -46,14 +57,22 @@ SAVED = {
     "mac.txt": delimited([HEADER, *ROWS], "|", "\r"),
     "bare.tsv": "".join("\t".join(row) + "\n" for row in ROWS),
     "label-first.csv": delimited([row[::-1] for row in ROWS]),
-    "title.csv": delimited([["Reviews", " March"], [], [" Review Text ", "SENTIMENT"], ["", ""], *ROWS]),
+    "title.csv": delimited(
+        [["Reviews", " March"], [], [" Review Text ", "SENTIMENT"], ["", ""], *ROWS]
+    ),
     "title-only.csv": delimited([["Our reviews", ""], *ROWS]),
     "foreign.csv": delimited([["Avis des clients"], ["avis", "humeur"], *ROWS]),
-    "shouted.csv": delimited([HEADER, *([t, f" {x.upper()} " if n % 3 else x] for n, (t, x) in enumerate(ROWS))]),
-    "digits.csv": delimited([["id", "avis", "y"], *([n, t, int(x == "positive")] for n, (t, x) in enumerate(ROWS))]),
+    "shouted.csv": delimited(
+        [HEADER, *([t, f" {x.upper()} " if n % 3 else x] for n, (t, x) in enumerate(ROWS))]
+    ),
+    "digits.csv": delimited(
+        [["id", "avis", "y"], *([n, t, int(x == "positive")] for n, (t, x) in enumerate(ROWS))]
+    ),
     "list.json": json.dumps(OBJECTS, indent=1),
     "wrapped.json": json.dumps({"version": 1, "reviews": OBJECTS}),
-    "columns.json": json.dumps({key: {n: row[key] for n, row in enumerate(OBJECTS)} for key in HEADER}),
+    "columns.json": json.dumps(
+        {key: {n: row[key] for n, row in enumerate(OBJECTS)} for key in HEADER}
+    ),
     "lines.jsonl": "\n\n".join(map(json.dumps, OBJECTS)),
     "lines.json": "\r\n".join(map(json.dumps, OBJECTS)),
 }
@@ -67,7 +86,12 @@ def test_every_way_of_saving_gives_the_same_reviews(read, name):
 
 def test_a_workbook(read):
     book, content = openpyxl.Workbook(), io.BytesIO()
-    for row in [["Export"], [], ["Stars", "Comment"], *([5 if x == "positive" else 1.0, t] for t, x in ROWS)]:
+    for row in [
+        ["Export"],
+        [],
+        ["Stars", "Comment"],
+        *([5 if x == "positive" else 1.0, t] for t, x in ROWS),
+    ]:
         book.active.append(row)
     book.create_sheet("notes").append(["nothing here"])
     book.save(content)
@@ -83,7 +107,10 @@ def test_a_file_or_folder_for_each_label(tmp_path):
     assert pairs(read_reviews(tmp_path, Reading())) == expected
 
 
-@given(st.lists(st.text('ab ,;"\n', min_size=1).map(lambda t: f"x{t}"), min_size=2), st.sampled_from(",;\t"))
+@given(
+    st.lists(st.text('ab ,;"\n', min_size=1).map(lambda t: f"x{t}"), min_size=2),
+    st.sampled_from(",;\t"),
+)
 def test_quoted_cells_come_back_whole(texts, separator):
     rows = [HEADER, *([text, "1"] for text in texts)]
     assert delimited_rows(delimited(rows, separator)) == rows
@@ -95,18 +122,38 @@ def test_stray_quotation_marks_swallow_no_rows():
 
 
 def rated(values):
-    return [["review", "rating"], *([f"this is review {n}", value] for n, value in enumerate(values))]
+    return [
+        ["review", "rating"],
+        *([f"this is review {n}", value] for n, value in enumerate(values)),
+    ]
 
 
 def test_stars_and_every_dropped_row_is_counted(read):
-    values = ["5", "4,0", "4.5 stars", "★★★★☆", "2/5", "1", "3", "2.5", "", "lots", "55", *["5"] * 9]
+    values = [
+        "5",
+        "4,0",
+        "4.5 stars",
+        "★★★★☆",
+        "2/5",
+        "1",
+        "3",
+        "2.5",
+        "",
+        "lots",
+        "55",
+        *["5"] * 9,
+    ]
     reviews = read([*rated(values), ["", "5"], ["review", "rating"], ["a", "b", "1"]])
     assert [review.label for review in reviews.labelled[:6]] == ["positive"] * 4 + ["negative"] * 2
-    expected = dict(middle_rating=2, no_label=1, stray_label=2, no_text=1, repeated_header=1, too_many_cells=1)
+    expected = dict(
+        middle_rating=2, no_label=1, stray_label=2, no_text=1, repeated_header=1, too_many_cells=1
+    )
     assert (reviews.dropped, reviews.rows) == (expected, 23)
 
 
-@pytest.mark.parametrize("values", [range(1, 11), range(5), range(3), (1, 2), (1, 2, 3), (-1, 0, 1)])
+@pytest.mark.parametrize(
+    "values", [range(1, 11), range(5), range(3), (1, 2), (1, 2, 3), (-1, 0, 1)]
+)
 def test_another_scale_needs_the_option(read, values):
     with pytest.raises(SentiError, match="--scale"):
         read(rated([*values] * 4))
@@ -157,12 +204,16 @@ def senti(tmp_path, rows, command, *options):
 
 
 def test_inspect_counts_rows_before_repeats_are_dropped(tmp_path):
-    facts = json.loads(senti(tmp_path, [HEADER, *ROWS, ["", "positive"]], "inspect", "--json").stdout)
+    facts = json.loads(
+        senti(tmp_path, [HEADER, *ROWS, ["", "positive"]], "inspect", "--json").stdout
+    )
     assert (facts["rows"], facts["dropped"]) == (31, {"no_text": 1})
     assert facts["labels"] == {"negative": 15, "positive": 15}
 
 
-@pytest.mark.parametrize(("rows", "message"), [(ROWS, "at least 50"), (ROWS[::2], "only the label positive")])
+@pytest.mark.parametrize(
+    ("rows", "message"), [(ROWS, "at least 50"), (ROWS[::2], "only the label positive")]
+)
 def test_train_refuses_too_little_and_writes_nothing(tmp_path, rows, message):
     result = senti(tmp_path, [HEADER, *rows], "train", "--out", tmp_path / "run")
     assert result.exit_code == 1

@@ -69,14 +69,15 @@ def test_roll_outs_agree_with_the_textbook_ones():
     model = Model(language(12), Settings(hidden_size=8, head_size=6)).eval()
     judge = MultiClass(12, 2, SMALL).eval()
     for weight in [*model.parameters(), *judge.parameters()]:
-        weight.data.normal_()
+        weight.data.normal_(std=0.7)
+    judge.cnn.embedding.weight.data[END] = 0
     decoder, start = model.start(1, 6)
     tokens = Writer(decoder, 6).write(start)
     ours = token_penalties(Writer(decoder, 6000), tokens, start, judge.penalty(1), 2000)
     copies = torch.arange(6).repeat(1000)
     plain = baselines.token_penalties(decoder, tokens[copies], start.take(copies), judge.cnn, 1, 2)
-    assert ours[ours > 0].std() > 0.1
-    assert_close(ours, plain.view(1000, 6, 4).mean(0), atol=0.05, rtol=0)
+    assert ours[ours > 0].std() > 0.05
+    assert_close(ours, plain.view(1000, 6, 4).mean(0), atol=0.025, rtol=0)
 
 
 def test_equation_4_starts_each_sentence_from_its_own_noise():
@@ -105,7 +106,14 @@ class Taboo(Discriminator):
 @pytest.mark.parametrize("objective", [log_penalty, reward])
 def test_each_generator_learns_to_avoid_its_own_penalty(objective):
     model, settings = uniform_generator(), GANSettings(rollouts=4, likelihood_weight=0)
-    game = Game(model, Taboo(), objective, Examples(torch.full((2, 4), 4), tensor([0, 1])), settings, Trainer())
+    game = Game(
+        model,
+        Taboo(),
+        objective,
+        Examples(torch.full((2, 4), 4), tensor([0, 1])),
+        settings,
+        Trainer(),
+    )
     adam = torch.optim.Adam(model.parameters(), 0.05)
     for label in [0, 1] * 30:
         game.trainer.descend(adam, game.generator_loss(label))

@@ -38,7 +38,9 @@ def test_emotional_words_are_those_above_their_own_sentences_mean():
 
 def test_equations_4_and_5_sum_outer_products_over_the_batch():
     # The weights are (3/4, 1/4) for the first sentence and (1/10, 9/10) for the second.
-    assert_close(write(MEMORY, tensor([[1.0, 0.0], [0.0, 2.0]])), tensor([[0.75, 0.25], [0.2, 1.8]]))
+    assert_close(
+        write(MEMORY, tensor([[1.0, 0.0], [0.0, 2.0]])), tensor([[0.75, 0.25], [0.2, 1.8]])
+    )
 
 
 def test_equations_7_and_8_mix_the_columns():
@@ -66,7 +68,9 @@ def test_a_write_carries_gradients_and_leaves_the_memory_as_it_was():
     assert not memories.matrices.grad[0].any()
 
 
-@pytest.mark.parametrize(("sentiment", "told"), [("memory", True), ("label", True), ("none", False)])
+@pytest.mark.parametrize(
+    ("sentiment", "told"), [("memory", True), ("label", True), ("none", False)]
+)
 def test_only_the_ablation_is_not_told_the_label(sentiment, told):
     model = small(sentiment=sentiment).eval()
     cells = [model.start(tensor([[2, 3, 4]]), label).cell for label in (0, 1)]
@@ -78,7 +82,10 @@ def test_the_loss_is_that_of_the_padded_textbook_model():
     plain = PlainSMAE(6, 2, model.settings)
     plain.embedding, plain.decoder = model.decoder.embedding, model.decoder.lstm
     plain.encoder, plain.memories, plain.project = model.encoder, model.memories, model.project
-    plain.output.weight, plain.output.bias = model.decoder.output.head_weight, model.decoder.output.bias
+    plain.output.weight, plain.output.bias = (
+        model.decoder.output.head_weight,
+        model.decoder.output.bias,
+    )
     tokens, marks = tensor([[2, 3], [5, 4]]), tensor([[True, False], [False, True]])
     ours = model.decoder.sentence_nll(tokens, model.encode(tokens, marks, 0)).mean()
     assert_close(ours, plain(with_end(with_end(tokens, 4), 4), torch.cat([marks, marks], 1), 0))

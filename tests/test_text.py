@@ -31,7 +31,13 @@ def test_spans_cover_everything_but_white_space_in_order(text):
 
 def test_sentences():
     text = 'Dr. Lee paid $4.50. "Never again!" Why?\r\n好吃。很贵'
-    assert split_sentences(text) == ["Dr. Lee paid $4.50.", '"Never again!"', "Why?", "好吃。", "很贵"]
+    assert split_sentences(text) == [
+        "Dr. Lee paid $4.50.",
+        '"Never again!"',
+        "Why?",
+        "好吃。",
+        "很贵",
+    ]
 
 
 def learned(texts, min_count=1):
@@ -59,13 +65,21 @@ def test_text_is_written_as_the_corpus_writes_it(texts):
 
 @pytest.mark.parametrize(
     "text",
-    ["mail jo.b@example.org", "jo @ example . org", "(555) 010-4477", "+44 20 7946 0018", "08123456789"],
+    [
+        "mail jo.b@example.org",
+        "jo @ example . org",
+        "(555) 010-4477",
+        "+44 20 7946 0018",
+        "08123456789",
+    ],
 )
 def test_contact_details_are_found(text):
     assert has_contact(f"Call {text} now")
 
 
-@pytest.mark.parametrize("text", ["$1,299.99 in 2019", "lunch @ noon", " ".join(map(str, range(90, 110)))])
+@pytest.mark.parametrize(
+    "text", ["$1,299.99 in 2019", "lunch @ noon", " ".join(map(str, range(90, 110)))]
+)
 def test_other_numbers_are_no_contact_details(text):
     assert not has_contact(text)
 

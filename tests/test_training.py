@@ -52,7 +52,10 @@ def test_a_job_stopped_again_and_again_gives_the_same_bytes(method, files, model
 
 def test_a_checkpoint_from_other_settings_is_not_resumed(files, model_file, tmp_path, caplog):
     interrupt("rnnlm", files, tmp_path / "model", learning_rate=0.5)
-    assert train_tiny("rnnlm", files, tmp_path / "model").read_bytes() == model_file("rnnlm").read_bytes()
+    assert (
+        train_tiny("rnnlm", files, tmp_path / "model").read_bytes()
+        == model_file("rnnlm").read_bytes()
+    )
     assert "other code, settings or data" in caplog.text
 
 
@@ -61,7 +64,10 @@ def test_a_damaged_checkpoint_is_reported_and_not_resumed(files, model_file, tmp
     content = bytearray((tmp_path / "model.checkpoint").read_bytes())
     content[len(content) // 2] ^= 1
     (tmp_path / "model.checkpoint").write_bytes(content)
-    assert train_tiny("rnnlm", files, tmp_path / "model").read_bytes() == model_file("rnnlm").read_bytes()
+    assert (
+        train_tiny("rnnlm", files, tmp_path / "model").read_bytes()
+        == model_file("rnnlm").read_bytes()
+    )
     assert "is damaged" in caplog.text
 
 
@@ -103,5 +109,9 @@ def test_on_cuda(method, files, tmp_path):
     assert read_model_file(path)[0]["device"] == "cuda"
     for model in (senti.load(path), senti.load(path, "cuda")):
         rewrites = methods.tasks()[method] == "transfer"
-        texts = model.rewrite(["the soup was bland ."], "positive") if rewrites else model.generate("positive", 1)
+        texts = (
+            model.rewrite(["the soup was bland ."], "positive")
+            if rewrites
+            else model.generate("positive", 1)
+        )
         assert texts[0]

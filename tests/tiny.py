@@ -41,12 +41,25 @@ def language(words=6, min_tokens=1, max_tokens=4, labels=("negative", "positive"
 def train_tiny(method, files, output, device="cpu", watch=lambda trainer: None, **changes):
     """As the workflow's job does it. `watch` is shown the trainer first."""
     values = TINY[method] | changes
-    data = Data({k: v for k, v in files.items() if k != "start" or method in ("seqgan", "rankgan", "sentigan")}, True)
-    train = partial(methods.module(method, "training").train, methods.module(method, "settings").Settings(**values), data)
+    data = Data(
+        {
+            k: v
+            for k, v in files.items()
+            if k != "start" or method in ("seqgan", "rankgan", "sentigan")
+        },
+        True,
+    )
+    train = partial(
+        methods.module(method, "training").train,
+        methods.module(method, "settings").Settings(**values),
+        data,
+    )
     handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
         recipe = dict(method=method, settings=values, seed=0, code="")
-        run_training(lambda trainer: watch(trainer) or train(trainer), data, output, device, 60, **recipe)
+        run_training(
+            lambda trainer: watch(trainer) or train(trainer), data, output, device, 60, **recipe
+        )
     finally:
         for number, handler in handlers.items():
             signal.signal(number, handler)

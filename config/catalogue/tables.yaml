@@ -4,8 +4,8 @@ tables:
   table1:
     title: Table 1 of both papers
     caption: >-
-      The row real gives the evaluator's accuracy on test sentences. Models have the papers' layer
-      sizes, except CAE and MAE, and train for fewer steps.
+      The row real gives the evaluator's accuracy on test sentences. Outside config/paper.yaml, CAE
+      and the generators on br are narrower than in their papers, and all train for fewer steps.
     tasks: [transfer, generation]
     systems: [real, "*"]
   smae/table1:

@@ -10,7 +10,7 @@ from senti.nn.decoder import State, chosen
 from senti.nn.decoding import Writer
 
 Penalty = Callable[[Tensor], Tensor]  # sentences (rows, max_tokens) to 1 − D_i (rows,)
-CPU_ROWS, GPU_ROWS = 1024, 65536  # roll-outs made together
+CPU_ROWS, GPU_ROWS = 4096, 65536  # roll-outs made together
 SCORED_ROWS = 256
 
 
@@ -20,6 +20,18 @@ def prefix_states(writer: Writer, tokens: Tensor, start: State) -> State:
     for column in tokens.T:
         states.append(state := writer.step(column, state))
     return State.join(states)
+
+
+def scored(sentences: Tensor, penalty: Penalty) -> Tensor:
+    """On a CPU, repeats are scored once, and few rows at a time so that they stay in the cache."""
+    if not sentences.is_cpu:
+        return penalty(sentences)
+    different: dict[bytes, int] = {}
+    which = torch.tensor(
+        [different.setdefault(row.tobytes(), i) for i, row in enumerate(sentences.numpy())]
+    )
+    firsts, which = which.unique(return_inverse=True)
+    return torch.cat([penalty(part) for part in sentences[firsts].split(SCORED_ROWS)])[which]
 
 
 @torch.no_grad()
@@ -38,12 +50,11 @@ def token_penalties(
     columns = torch.arange(length, device=tokens.device)
     prefixes = tokens[sentence].masked_fill(columns > last[:, None], END)
 
-    scores = []
-    copies = torch.arange(len(last), device=tokens.device).repeat_interleave(rollouts)
-    for rows in copies.split(CPU_ROWS if tokens.is_cpu else GPU_ROWS) if len(last) else ():
-        state = states.take(last[rows] * batch + sentence[rows])
-        completed = writer.complete(prefixes[rows], last[rows] + 1, state)
-        scores += map(penalty, completed.split(SCORED_ROWS) if tokens.is_cpu else [completed])
-    if scores:
-        values[sentence, last] = torch.cat(scores).view(-1, rollouts).mean(1)
+    step = max((CPU_ROWS if tokens.is_cpu else GPU_ROWS) // rollouts, 1)
+    for first in range(0, len(last), step):
+        place, own = last[first : first + step], sentence[first : first + step]
+        node = torch.arange(len(own), device=tokens.device).repeat_interleave(rollouts)
+        state = states.take(place * batch + own)
+        completed = writer.complete(prefixes[first + node], place[node] + 1, state, node)
+        values[own, place] = scored(completed, penalty).view(-1, rollouts).mean(1)
     return values * chosen(tokens)

@@ -1,5 +1,8 @@
 """Choosing the next word from a decoder's hidden state: the likeliest, or one at random.
 
+Each is given `hidden` (states, size), `may_end` (states,), and for every word to choose, its
+state's row in `node` and uniform `noise`.
+
 Neither ever chooses the unknown word. With `shortcuts`, rows that stay in the head of the softmax
 skip its tail. That needs to know which rows they are, which on a GPU is a trip to the host.
 """
@@ -9,7 +12,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from senti.corpus.language import END, UNKNOWN
-from senti.nn.devices import rows_covering, working_dtype
+from senti.nn.devices import ROUND_ROWS, rows_covering, working_dtype
 from senti.nn.softmax import TwoLevelSoftmax
 
 BLOCK = 64
@@ -23,12 +26,14 @@ def invert(weights: Tensor, noise: Tensor) -> Tensor:
     return torch.searchsorted(sums, noise[:, None] * sums[:, -1:])[:, 0]
 
 
-def draw(logits: Tensor, noise: Tensor) -> Tensor:
-    """An exact draw from each row's softmax, with two short running sums for one long one."""
+def draw(logits: Tensor, node: Tensor, noise: Tensor) -> Tensor:
+    """For each of `node`, an exact draw from the softmax of that row of `logits`.
+
+    Two short running sums stand in for one long one: over blocks, and within the block drawn.
+    """
     blocks = logits.float().softmax(1).unflatten(1, (-1, BLOCK))
-    block = invert(blocks.sum(2), noise[:, 0])
-    rows = torch.arange(len(block), device=block.device)
-    return block * BLOCK + invert(blocks[rows, block], noise[:, 1])
+    block = invert(blocks.sum(2)[node], noise[:, 0])
+    return block * BLOCK + invert(blocks[node, block], noise[:, 1])
 
 
 def whole_blocks(weight: Tensor, bias: Tensor) -> tuple[Tensor, Tensor]:
@@ -47,15 +52,15 @@ class Greedy:
         self.output, self.shortcuts = output, shortcuts and output.sizes[1] > 0
         self.head, self.tail = output.levels()
 
-    def __call__(self, hidden: Tensor, may_end: Tensor, noise: Tensor) -> Tensor:
+    def __call__(self, hidden: Tensor, node: Tensor, may_end: Tensor, noise: Tensor) -> Tensor:
         if not self.shortcuts:
-            return ban(self.output(hidden), may_end).argmax(1)
+            return ban(self.output(hidden), may_end).argmax(1)[node]
         words = ban(F.linear(hidden, *self.head), may_end).argmax(1)
         # A rare word can only win where all rare words together beat every frequent one.
         rare = (words == self.output.sizes[0]).nonzero()[:, 0]
         if len(rare):
             words[rare] = ban(self.output(hidden[rare]), may_end[rare]).argmax(1)
-        return words
+        return words[node]
 
 
 class Random:
@@ -66,31 +71,31 @@ class Random:
             [part.to(self.dtype) for part in whole_blocks(*level)] for level in output.levels()
         )
 
-    def chunks(self, rows: Tensor, columns: int) -> tuple[Tensor, ...]:
-        return (
-            rows.split(max(CACHED_LOGITS // columns // 32, 1) * 32) if self.shortcuts else (rows,)
+    def whole(self, hidden: Tensor, may_end: Tensor) -> Tensor:
+        logits = ban(self.output(hidden) / self.temperature, may_end)
+        return F.pad(logits, (0, -logits.shape[1] % BLOCK), value=-torch.inf)
+
+    def rare(self, hidden: Tensor, noise: Tensor) -> Tensor:
+        """A place in the tail for each row, a few rows at a time on a CPU."""
+        size = max(CACHED_LOGITS // len(self.tail[1]) // ROUND_ROWS, 1) * ROUND_ROWS
+        rows, narrow = torch.arange(len(hidden), device=hidden.device), self.output.to_tail(hidden)
+        parts = rows.split(size) if self.shortcuts else [rows]
+        return torch.cat(
+            [draw(F.linear(narrow[p], *self.tail), rows[: len(p)], noise[p]) for p in parts]
         )
 
-    def __call__(self, hidden: Tensor, may_end: Tensor, noise: Tensor) -> Tensor:
-        rows = torch.arange(len(hidden), device=hidden.device)
-        words, hidden, first_rare = (
-            torch.empty_like(rows),
-            hidden.to(self.dtype),
-            self.output.sizes[0],
-        )
+    def __call__(self, hidden: Tensor, node: Tensor, may_end: Tensor, noise: Tensor) -> Tensor:
+        hidden, first_rare = hidden.to(self.dtype), self.output.sizes[0]
         if self.temperature != 1:  # a power of the probabilities does not factor into two levels
-            for part in self.chunks(rows, len(self.output.bias)):
-                logits = ban(self.output(hidden[part]) / self.temperature, may_end[part])
-                logits = F.pad(logits, (0, -logits.shape[1] % BLOCK), value=-torch.inf)
-                words[part] = draw(logits, noise[part])
-            return words
-        for part in self.chunks(rows, len(self.head[1])):
-            words[part] = draw(ban(F.linear(hidden[part], *self.head), may_end[part]), noise[part])
+            return draw(self.whole(hidden, may_end), node, noise)
+        words = draw(ban(F.linear(hidden, *self.head), may_end), node, noise)
         if self.output.sizes[1]:
             rare = words == first_rare
-            for part in self.chunks(
-                rows_covering(rare) if self.shortcuts else rows, len(self.tail[1])
-            ):
-                within = draw(F.linear(self.output.to_tail(hidden[part]), *self.tail), noise[part, 2:])
-                words[part] += within * rare[part]
+            rows = (
+                rows_covering(rare)
+                if self.shortcuts
+                else torch.arange(len(rare), device=rare.device)
+            )
+            if len(rows):
+                words[rows] += self.rare(hidden[node[rows]], noise[rows, 2:]) * rare[rows]
         return words

@@ -7,15 +7,15 @@ from torch import Tensor
 from senti.corpus.language import END
 from senti.nn.choice import NOISE, Greedy, Random
 from senti.nn.decoder import Decoder, State
-from senti.nn.devices import rows_covering
+from senti.nn.devices import ROUND_ROWS
 from senti.nn.stepper import Stepper
 
 
 class Writer:
     """A decoder's present weights, ready to write about `rows` sentences. Temperature 0 is greedy.
 
-    On a CPU, finished sentences leave the batch. Elsewhere every shape is fixed, so that the
-    device never waits for the host.
+    On a CPU, finished sentences leave the batch and equal ones share their work. Elsewhere every
+    shape is fixed, so that the device never waits for the host.
     """
 
     @torch.no_grad()
@@ -23,6 +23,7 @@ class Writer:
         self, decoder: Decoder, rows: int, temperature: float = 1.0, shortcuts: bool | None = None
     ) -> None:
         self.min_tokens, self.max_tokens = decoder.min_tokens, decoder.max_tokens
+        self.words = len(decoder.embedding.weight)
         self.shortcuts = decoder.embedding.weight.is_cpu if shortcuts is None else shortcuts
         self.step = Stepper(decoder, rows * decoder.max_tokens // 2)
         self.choose = (
@@ -35,34 +36,41 @@ class Writer:
         """The state that chooses the first word."""
         return self.step(torch.full([len(state.cell)], END, device=state.cell.device), state)
 
+    def advance(self, state: State, node: Tensor, words: Tensor) -> tuple[State, Tensor]:
+        """Rows that had one state and chose one word go on sharing a state."""
+        pairs, node = (node * self.words + words).unique(return_inverse=True)
+        pairs = F.pad(pairs, (0, -len(pairs) % ROUND_ROWS))
+        return self.step(pairs % self.words, state.take(pairs // self.words)), node
+
     @torch.no_grad()
-    def complete(self, tokens: Tensor, given: Tensor, state: State) -> Tensor:
+    def complete(self, tokens: Tensor, given: Tensor, state: State, node: Tensor) -> Tensor:
         """Finish each row of `tokens` (rows, max_tokens) from its first `given` (rows,) tokens.
 
-        `state` has read those tokens, and what follows them must be END.
+        Row `node` (rows,) of `state` has read those tokens, and what follows them must be END.
         """
         limit, device = self.max_tokens, tokens.device
         tokens = F.pad(tokens, (0, 1))  # finished rows write into this spare column
         noise = 1 - torch.rand(limit, len(tokens), NOISE, device=device)
         rows, position = torch.arange(len(tokens), device=device), given
         for step in range(limit):
-            words = self.choose(state.hidden, position >= self.min_tokens, noise[step, rows])
+            may_end = node.new_zeros(len(state.cell)).scatter_(0, node, position) >= self.min_tokens
+            words = self.choose(state.hidden, node, may_end, noise[step, rows])
             tokens[rows, position] = words
             position = torch.where(words == END, limit, position + 1).clamp(max=limit)
-            if self.shortcuts:
-                live = rows_covering(position < limit)
-                if not len(live):
-                    break
-                if len(live) < len(rows):
-                    rows, position, words = rows[live], position[live], words[live]
-                    state = state.take(live)
-            state = self.step(words, state)
+            if not self.shortcuts:
+                state, node = self.step(words, state.take(node)), rows
+            elif len(live := (position < limit).nonzero()[:, 0]):
+                rows, position = rows[live], position[live]
+                state, node = self.advance(state, node[live], words[live])
+            else:
+                break
         return tokens[:, :limit]
 
     def write(self, state: State) -> Tensor:
         """A whole sentence (rows, max_tokens) from each starting state."""
         tokens = torch.full((len(state.cell), self.max_tokens), END, device=state.cell.device)
-        return self.complete(tokens, torch.zeros_like(tokens[:, 0]), self.begin(state))
+        rows = torch.arange(len(tokens), device=tokens.device)
+        return self.complete(tokens, torch.zeros_like(rows), self.begin(state), rows)
 
 
 def decode(decoder: Decoder, state: State, temperature: float = 1.0) -> Tensor:

@@ -6,6 +6,8 @@ import torch
 
 from senti.errors import SentiError
 
+ROUND_ROWS = 32
+
 
 def choose_device(wanted: str) -> torch.device:
     if wanted == "cpu":
@@ -36,10 +38,10 @@ def working_dtype(device: torch.device) -> torch.dtype:
     return torch.get_autocast_dtype(device.type) if mixed else torch.float32
 
 
-def rows_covering(wanted: torch.Tensor, multiple: int = 32) -> torch.Tensor:
+def rows_covering(wanted: torch.Tensor) -> torch.Tensor:
     """The rows where `wanted` (rows,) holds, then other rows up to a round number.
 
     A CPU compiles and keeps a kernel for each shape of product, so few shapes save time and memory.
     """
-    count = -(-int(wanted.sum()) // multiple) * multiple
+    count = -(-int(wanted.sum()) // ROUND_ROWS) * ROUND_ROWS
     return wanted.argsort(descending=True, stable=True)[:count]

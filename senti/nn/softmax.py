@@ -37,7 +37,11 @@ class TwoLevelSoftmax(nn.Module):
 
     def levels(self) -> tuple[tuple[Tensor, Tensor], tuple[Tensor, Tensor]]:
         """Weight and bias of the head, whose last class is the rare one, and of the tail."""
-        weights = (self.head_weight, self.tail_weight) if self.shared is None else self.shared.split(self.sizes)
+        weights = (
+            (self.head_weight, self.tail_weight)
+            if self.shared is None
+            else self.shared.split(self.sizes)
+        )
         biases = self.bias.split(self.sizes)
         head = torch.cat([weights[0], self.rare_weight]), torch.cat([biases[0], self.rare_bias])
         return head, (weights[1], biases[1])

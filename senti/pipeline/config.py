@@ -11,7 +11,7 @@ from pydantic import (
     model_validator,
 )
 
-from senti.corpus.settings import Splitting
+from senti.corpus.settings import Part, Splitting
 from senti.nn.classifier_settings import ClassifierSettings
 from senti.settings import Share, Strict
 
@@ -47,6 +47,7 @@ class Corpus(Splitting):
     filter_threshold: Share = 0.8
     classifier: ClassifierSettings = ClassifierSettings()
     oracle: str | None = None  # for the task `oracle`: the source that holds its weights
+    more_parts: list[Part] = Field(default_factory=list)  # for a config that is merged in
     note: str = ""  # for captions: how it differs from the paper's corpus
 
     @model_validator(mode="after")
@@ -56,10 +57,12 @@ class Corpus(Splitting):
         return self
 
     def splitting(self) -> Splitting:
-        return Splitting(**self.model_dump(include=set(Splitting.model_fields)))
+        values = self.model_dump(include=set(Splitting.model_fields))
+        return Splitting(**values | {"parts": self.parts + self.more_parts})
 
     def sources(self) -> list[str]:
-        return [file.source for part in self.parts for file in (part, *part.references)]
+        parts = self.parts + self.more_parts
+        return [file.source for part in parts for file in (part, *part.references)]
 
 
 class Sampling(Strict):

@@ -35,9 +35,7 @@ class Discriminators(nn.Module):
     def __init__(self, labels: int, size: int, filters: int) -> None:
         super().__init__()
         self.judges = nn.ModuleList(
-            nn.Sequential(
-                cnn := Convolutions(size, filters), Dropout(0.5), nn.Linear(cnn.size, 1)
-            )
+            nn.Sequential(cnn := Convolutions(size, filters), Dropout(0.5), nn.Linear(cnn.size, 1))
             for _ in range(labels)
         )
 

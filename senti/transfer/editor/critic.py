@@ -1,8 +1,11 @@
-"""The critic: the label of a sentence, and of the clause around each of its words.
+"""The critic: the label of a sentence, and of the clause and the phrase around each word.
 
 A sentence classifier is content once one of two clauses has flipped. This one also learns from
-spliced sentences, whose halves keep their own labels, so it sees the clause that is left.
+spliced sentences, whose halves keep their own labels, so it sees the clause that is left. A phrase
+is a word with the few before it: enough to see a negation, and too few to be swayed by the rest.
 """
+
+from typing import NamedTuple
 
 import torch
 import torch.nn.functional as F
@@ -16,6 +19,7 @@ from senti.transfer.editor.settings import Settings
 
 SPLICED_SHARE = 0.4
 WORD_DROPOUT = 0.05
+PHRASE = 4  # tokens
 
 
 class Splicer:
@@ -43,9 +47,14 @@ class Splicer:
 
 
 def log_odds(logits: Tensor, label: int) -> Tensor:
-    """Of `label` against all others, over the last axis."""
     others = logits.index_fill(-1, logits.new_tensor([label]).long(), -torch.inf)
     return logits[..., label] - others.logsumexp(-1)
+
+
+class Verdicts(NamedTuple):
+    clauses: Tensor  # (batch, length)
+    phrases: Tensor  # (batch, length)
+    sentences: Tensor  # (batch,)
 
 
 class Critic(nn.Module):
@@ -56,14 +65,25 @@ class Critic(nn.Module):
         self.dropout = Dropout(0.3)
         self.of_clause, self.of_sentence = nn.Linear(2 * size, labels), nn.Linear(2 * size, labels)
 
-    def forward(self, tokens: Tensor) -> tuple[Tensor, Tensor]:
-        """Logits for each word (batch, length, labels) and for each sentence (batch, labels)."""
+        self.of_phrase = nn.Sequential(
+            nn.Linear(PHRASE * size, size), nn.ReLU(), nn.Linear(size, labels)
+        )
+
+    def forward(self, tokens: Tensor) -> Verdicts:
+        """Logits: each part has one more axis, of labels."""
         left, right = self.context(tokens)
         states = torch.cat([left[:, 1:], right[:, :-1]], 2)
         pooled = states.masked_fill((tokens == END)[..., None], -1).amax(1)
-        return self.of_clause(self.dropout(states)).float(), self.of_sentence(
-            self.dropout(pooled)
-        ).float()
+        phrases = self.context.embedding(F.pad(tokens, (PHRASE - 1, 0)).unfold(1, PHRASE, 1))
+        return Verdicts(
+            self.of_clause(self.dropout(states)).float(),
+            self.of_phrase(self.dropout(phrases.flatten(2))).float(),
+            self.of_sentence(self.dropout(pooled)).float(),
+        )
+
+    def odds(self, tokens: Tensor, label: int) -> Verdicts:
+        """Log-odds of `label` against all others."""
+        return Verdicts(*(log_odds(logits, label) for logits in self(tokens)))
 
     def loss(self, batch: Examples, splicer: Splicer, weights: Tensor) -> Tensor:
         """`weights` (labels,) make the labels count the same, however rare."""
@@ -74,6 +94,9 @@ class Critic(nn.Module):
         real = tokens != END
         tokens[real & (torch.rand_like(tokens, dtype=torch.float) < WORD_DROPOUT)] = UNKNOWN
         width = int(real.sum(1).max())
-        clauses, sentences = self(tokens[:, :width])
-        clause_loss = F.cross_entropy(clauses[real[:, :width]], labels[real], weights)
-        return clause_loss + F.cross_entropy(sentences[:whole], batch.labels[:whole], weights)
+        (clauses, phrases, sentences), inside = self(tokens[:, :width]), real[:, :width]
+        return (
+            F.cross_entropy(clauses[inside], labels[real], weights)
+            + F.cross_entropy(phrases[inside], labels[real], weights)
+            + F.cross_entropy(sentences[:whole], batch.labels[:whole], weights)
+        )

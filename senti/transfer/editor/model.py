@@ -10,11 +10,11 @@ from torch.nn.utils.rnn import pad_sequence
 
 from senti.corpus.language import END, UNKNOWN, Language
 from senti.corpus.tokeniser import normalise
-from senti.transfer.editor.critic import Critic, log_odds
+from senti.transfer.editor.critic import Critic
 from senti.transfer.editor.filler import Filler
 from senti.transfer.editor.lexicon import Lexicon
 from senti.transfer.editor.proposals import Proposer
-from senti.transfer.editor.search import NEW, Search
+from senti.transfer.editor.search import CLEAR_LEAN, NEW, Search
 from senti.transfer.editor.settings import Settings
 from senti.transfer.editor.surface import TOKENISED, Change, Surface, address_starts, changed, names
 from senti.transfer.rewriter import Rewriter
@@ -70,9 +70,13 @@ class Model(Rewriter):
         """Those with an opinion against the label, and the worst of a line that leans against it."""
         whole, worst = torch.zeros(2, len(pieces))
         for rows, tokens in self.batches(pieces):
-            clauses, sentences = (log_odds(logits, label) for logits in self.critic(tokens))
-            whole[rows] = sentences.cpu()
-            worst[rows] = clauses.masked_fill(tokens == END, torch.inf).amin(1).cpu()
+            clauses, phrases, sentences = self.critic.odds(tokens, label)
+            opinions = self.lexicon.lean[label, tokens] < -CLEAR_LEAN
+            odds = torch.where(opinions, torch.minimum(clauses, phrases), clauses)
+            whole[rows], worst[rows] = (
+                sentences.cpu(),
+                odds.masked_fill(tokens == END, 0).amin(1).cpu(),
+            )
         for _, group in groupby(range(len(pieces)), lambda row: pieces[row].line):
             rows = list(group)
             wanted = torch.minimum(whole[rows], worst[rows]) < -OPINION

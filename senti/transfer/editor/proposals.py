@@ -96,9 +96,8 @@ class Proposer:
     def likeness(self, edits: Edits, tokens: Tensor) -> Tensor:
         removed = span_sums(self.meanings[tokens], edits.start, edits.stop)
         written = (self.meanings[edits.words] * (edits.words != END)[..., None]).sum(2)
-        return self.settings.likeness_weight * (
-            F.normalize(removed, dim=2) * F.normalize(written, dim=2)
-        ).sum(2)
+        cosines = (F.normalize(removed, dim=2) * F.normalize(written, dim=2)).sum(2)
+        return self.settings.likeness_weight * cosines
 
     def close(self, edits: Edits, joins: Tensor, tokens: Tensor) -> Edits:
         """End each edit here. One that begins or ends by writing what it removes is a shorter one."""

@@ -13,19 +13,19 @@ class Settings(Strict):
     batch_size: PositiveInt = 128
     learning_rate: PositiveFloat = 4e-3
     epochs: PositiveInt = 20
-    filler_sentences: PositiveInt = 500_000  # a large corpus stops after the epoch that reads these
-    critic_sentences: PositiveInt = 400_000
+    filler_sentences: PositiveInt = 480_000  # a large corpus stops after the epoch that reads these
+    critic_sentences: PositiveInt = 300_000
 
     # The search. Weights and costs are in nats of the filler's log-probability.
-    beam: PositiveInt = 2  # versions of a sentence that are edited further
-    holes: PositiveInt = 24  # of a version, that are filled
-    proposals: PositiveInt = 32  # for a version, that the critic reads
-    clause_weight: NonNegativeFloat = 3.0
-    sentence_weight: NonNegativeFloat = 2.0
-    words_weight: NonNegativeFloat = 0.0
-    margin: NonNegativeFloat = 1.0  # the log-odds at which the critic starts to be content
-    lean_weight: NonNegativeFloat = 1.0
-    likeness_weight: NonNegativeFloat = 3.0
-    edit_cost: NonNegativeFloat = 1.0
+    holes: int = Field(24, ge=4)  # of a sentence, that are filled
+    proposals: PositiveInt = 32  # for a sentence, that the critic reads
+    clause_weight: NonNegativeFloat = 4.5
+    phrase_weight: NonNegativeFloat = 1.0  # of those that end in a word that leans the wrong way
+    sentence_weight: NonNegativeFloat = 1.0
+    words_weight: NonNegativeFloat = 1.2
+    margin: NonNegativeFloat = 1.0  # the log-odds at which a judge starts to be content
+    lean_weight: NonNegativeFloat = 1.5  # in choosing what to propose
+    likeness_weight: NonNegativeFloat = 6.0
+    edit_cost: NonNegativeFloat = 2.5
     removal_cost: NonNegativeFloat = 1.0  # for each word
-    content_cost: NonNegativeFloat = 0.3  # for each nat that a removed neutral word carried
+    content_cost: NonNegativeFloat = 0.5  # for each nat that a removed neutral word carried

@@ -14,8 +14,8 @@ class Settings(Strict):
     memory_size: PositiveInt = 60  # γ
     detector_size: PositiveInt = 64
     detector_epochs: PositiveInt = 1
-    detector_sparsity: NonNegativeFloat = 0.03  # the weight of mean attention in its loss
+    detector_sparsity: NonNegativeFloat = 0.07  # the weight of mean attention in its loss
     batch_size: PositiveInt = 64
     learning_rate: PositiveFloat = 2e-3
-    epochs: PositiveInt = 3
+    epochs: PositiveInt = 2
     enough_accuracy: float = Field(85, ge=0, le=100)

@@ -1,0 +1,84 @@
+import json
+import subprocess
+import sys
+
+import pandas as pd
+
+import senti
+from senti.corpus.sentences import read_sentences
+from senti.nn.model_file import read_model_file
+
+
+def test_the_table_has_a_row_for_each_system_and_metric(built):
+    table = pd.read_csv(built / "results/table1.csv").set_index(
+        ["paper", "corpus", "system", "metric"]
+    )
+    assert table.loc["smae", "demo", "real", "accuracy"]["mean"] > 80
+    assert "nrefs:1" in table.loc["smae", "demo", "smae", "reference_bleu"]["signature"]
+    generated = table.sort_index().loc["sentigan", "demo", "sentigan"]["mean"]
+    assert {"accuracy", "perplexity", "novelty", "diversity", "copies"} < set(generated.index)
+    assert generated["samples"] == 100
+
+
+def test_every_sentence_is_accounted_for(built):
+    counts = json.loads((built / "results/corpora/demo/counts.json").read_text())
+    splits = [
+        read_sentences(built / f"results/corpora/demo/{name}.jsonl")
+        for name in ("train", "valid", "test")
+    ]
+    dropped = sum(counts[why] for why in ("repeated", "held_out", "too_long", "ambiguous"))
+    assert counts["read"] == 700 == dropped + len({s.text for split in splits for s in split})
+
+
+def test_the_model_file_gives_the_outputs_that_were_scored(built):
+    run = built / "results/runs/demo/smae/seed0"
+    output = read_sentences(run / "outputs.jsonl")[0]
+    assert senti.load(run / "model.safetensors").rewrite([output.source], to=output.label) == [
+        output.text
+    ]
+    assert read_model_file(run / "model.safetensors")[0]["device"] == "cpu"
+
+
+def test_no_system_is_given_the_evaluator_or_the_test_set(project):
+    jobs = project.run("results/validation.csv", "--dry-run", "--forceall")
+    inputs = [
+        line
+        for line in jobs.splitlines()
+        if line.startswith("    input:") and "valid.jsonl, results/corpora/demo/test" not in line
+    ]
+    assert len(inputs) > 20
+    assert not [line for line in inputs if "evaluator" in line or "test.jsonl" in line]
+
+
+def test_a_bad_key_stops_the_build_before_any_job(project):
+    assert "sedes: unknown key" in project.run("--config", "sedes=[1]", succeeds=False)
+
+
+def test_the_papers_dag_builds(project):
+    command = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        "--dry-run",
+        "--config",
+        "seeds=[0]",
+        "--configfile",
+        "config/paper.yaml",
+    ]
+    jobs = subprocess.check_output(command, cwd=project.folder, text=True)
+    assert "results/paper/sources/yelp-shen/sentiment.train.0" in jobs
+
+
+def test_ratings_come_only_from_returned_sheets(project):
+    assert "snakemake rate_smae" in project.run("results/smae/table2.csv", succeeds=False)
+    for _ in range(2):
+        project.run("rate_smae")
+    sheet = (project / "ratings/demo/smae/round2/sheets/rater1.csv").read_text("utf-8-sig")
+    (project / "ratings/demo/smae/round2/returned/made-up.csv").write_text(
+        sheet.replace(",,,\n", ",3,5,7\n")
+    )
+    project.run("results/smae/table2.csv")
+    table = pd.read_csv(project / "results/smae/table2.csv")
+    assert dict(zip(table["metric"], table["mean"], strict=True)) == dict(
+        sentiment=3, content=5, fluency=7
+    )
