@@ -13,6 +13,7 @@ configfile: f"{workflow.basedir}/config/config.yaml"
 
 
 include: "rules/common.smk"
+include: "rules/inputs.smk"
 include: "rules/targets.smk"
 include: "rules/data.smk"
 include: "rules/classifiers.smk"
@@ -33,6 +34,6 @@ rule all:
     """Everything that needs no human rater. Naming the steps between brings back a deleted one."""
     default_target: True
     input:
-        RESULTS + "/report.html",
+        f"{RESULTS}/report.html",
         lambda wildcards: [*report_files(), *run_files(), *corpus_files()],
     localrule: True

@@ -23,8 +23,11 @@ systems:
     method: rnnlm
     tasks: [generation, oracle]
     per_corpus:
-      br: &br_likelihood {shared_epochs: 3, epochs: 8, learning_rate: 0.005, dropout: 0.15}
-      cr: &cr_likelihood {epochs: 8, learning_rate: 0.005}
+      br: &br_per_label
+        <<: &br_model {hidden_size: 192, learning_rate: 0.007, dropout: 0.05}
+        shared_epochs: 2
+        epochs: 9
+      cr: &cr_per_label {epochs: 8, learning_rate: 0.005}
       oracle:
         min_count: 1
         hidden_size: 32
@@ -40,26 +43,41 @@ systems:
     start_from: rnnlm
     tasks: [generation, oracle]
     per_corpus: &games
-      br: &br_game {rounds: 40, discriminator_pretraining: 600, discriminator_steps: 3}
-      cr: {rounds: 20}
+      # BR's labels are those of whole reviews. Its weak signal needs many samples in each step.
+      br: &br_game
+        rounds: 32
+        generator_batch: 256
+        rollouts: 3
+        generator_rate: 0.0015
+        likelihood_weight: 0.01
+        discriminator_filters: 50
+        discriminator_rate: 0.002
+        discriminator_pretraining: 500
+        discriminator_steps: 3
+      cr: &cr_game {rounds: 20}
       oracle: &oracle_game
         rollouts: 16
-        rounds: 30
-        generator_rate: 0.003
+        rounds: 20
+        generator_rate: 0.004
         likelihood_weight: 0
         discriminator_rate: 0.0005
         curve_samples: 500
   vae:
     method: vae
-    per_corpus: {br: *br_likelihood, cr: *cr_likelihood}
+    per_corpus: {br: *br_per_label, cr: *cr_per_label}
   sentigan_k1:
     like: sentigan
     tasks: [generation, oracle]
     settings: {mixture: false}
   cgan:
     method: cgan
+    per_corpus:
+      br: {<<: [*br_model, *br_game], epochs: 10}
+      cr: *cr_game
   svae:
     method: svae
+    per_corpus:
+      br: {<<: *br_model, epochs: 10}
   sentigan:
     method: sentigan
     start_from: rnnlm

@@ -29,7 +29,7 @@ systems:
       demo_oracle: {min_count: 1, tied: false, shared_epochs: 5, epochs: 1, curve_samples: 100}
   seqgan: &game
     settings:
-      {batch_size: 32, rollouts: 4, rounds: 10, discriminator_size: 16, discriminator_filters: 16,
+      {batch_size: 32, generator_batch: 32, rollouts: 4, rounds: 10, discriminator_size: 16, discriminator_filters: 16,
        discriminator_rate: 0.005, discriminator_pretraining: 60}
     per_corpus:
       demo_oracle: {curve_samples: 100}
@@ -44,5 +44,5 @@ systems:
   cgan:
     settings:
       {hidden_size: 32, label_size: 8, dropout: 0.1, learning_rate: 0.02, epochs: 4, batch_size: 32,
-       rollouts: 4, rounds: 10, discriminator_size: 16, discriminator_filters: 16,
+       generator_batch: 32, rollouts: 4, rounds: 10, discriminator_size: 16, discriminator_filters: 16,
        discriminator_rate: 0.005, discriminator_pretraining: 60}

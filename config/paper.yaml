@@ -27,7 +27,8 @@ systems:
   mae:
     settings: {head_size: *whole_vocabulary, epochs: 10}
   smae:
-    settings: {head_size: *whole_vocabulary, detector_size: 300, detector_sparsity: 0, epochs: 10}
+    settings: {head_size: *whole_vocabulary, detector_size: 300, detector_sparsity: 0,
+               learning_rate: 0.001, epochs: 10}
   rnnlm:
     settings: &full {head_size: *whole_vocabulary}
     per_corpus:
@@ -35,8 +36,14 @@ systems:
       oracle: {head_size: *whole_vocabulary, shared_epochs: 119}
   vae: {settings: *full, per_corpus: {br: *wide}}
   svae: {settings: *full, per_corpus: {br: *wide}}
-  cgan: {settings: *full, per_corpus: {br: *wide}}
-  seqgan: &long_game
-    per_corpus: {oracle: {rounds: 200}}
-  sentigan: *long_game
-  rankgan: *long_game
+  sentigan: &game
+    settings: &steps {optimiser: rmsprop, generator_steps: 5, discriminator_steps: 1, generator_rate: 0.0001}
+    per_corpus:
+      br: &br_game {rollouts: 15, discriminator_filters: 100, discriminator_steps: 1, generator_rate: 0.0002}
+      oracle: {rounds: 200, generator_rate: 0.001}
+  seqgan: *game
+  rankgan: *game
+  cgan:
+    settings: {<<: [*full, *steps]}
+    per_corpus:
+      br: {<<: [*wide, *br_game]}

@@ -2,9 +2,9 @@ rule archive:
     input:
         lambda wildcards: archived_files(),
     output:
-        RESULTS + "/archive.tar.gz",
+        f"{RESULTS}/archive.tar.gz",
     log:
-        RESULTS + "/archive.log",  # outside the logs that it bundles
+        f"{RESULTS}/archive.log",  # outside the logs that it bundles
     localrule: True
     conda:
         CPU_ENV
@@ -15,5 +15,5 @@ rule archive:
         code=source_digest(Path(workflow.basedir)),
         config=lambda wildcards: CONFIG.model_dump_json(),
     shell:
-        "{JOB}/archive.py --config {params.config:q} --workflow {workflow.basedir:q}"
+        "job archive.py --config {params.config:q}"
         " --files {input:q} --output {output:q} --log {log:q}"

@@ -1,11 +1,11 @@
 rule filter_classifier:
     input:
-        train=CORPUS + "/unfiltered.jsonl",
-        valid=CORPUS + "/valid.jsonl",
+        train=f"{CORPUS}/unfiltered.jsonl",
+        valid=f"{CORPUS}/valid.jsonl",
     output:
-        CORPUS + "/filter_classifier.safetensors",
+        f"{CORPUS}/filter_classifier.safetensors",
     log:
-        LOGS + "/{corpus}/filter_classifier.log",
+        f"{LOGS}/{{corpus}}/filter_classifier.log",
     conda:
         TRAINING_ENV
     threads: 1
@@ -20,27 +20,27 @@ rule filter_classifier:
         pretokenised=pretokenised,
         files=lambda wildcards, input: pairs(input),
     shell:
-        "{JOB}/train_classifier.py --settings {params.settings:q} --seed {params.seed}"
+        "training_job train_classifier.py --settings {params.settings:q} --seed {params.seed}"
         " --code {params.code} --files {params.files:q} --pretokenised {params.pretokenised}"
-        " {TRAINING} --output {output:q} --log {log:q}"
+        " --output {output:q} --log {log:q}"
 
 
 use rule filter_classifier as evaluator with:
     output:
-        CORPUS + "/evaluator.safetensors",
+        f"{CORPUS}/evaluator.safetensors",
     log:
-        LOGS + "/{corpus}/evaluator.log",
+        f"{LOGS}/{{corpus}}/evaluator.log",
     params:
         seed=1002,
 
 
 rule fluency_model:
     input:
-        CORPUS + "/unfiltered.jsonl",
+        f"{CORPUS}/unfiltered.jsonl",
     output:
-        CORPUS + "/trigram.arpa",
+        f"{CORPUS}/trigram.arpa",
     log:
-        LOGS + "/{corpus}/fluency_model.log",
+        f"{LOGS}/{{corpus}}/fluency_model.log",
     localrule: True
     conda:
         CPU_ENV
@@ -51,5 +51,5 @@ rule fluency_model:
         code=code("fluency_model"),
         pretokenised=pretokenised,
     shell:
-        "{JOB}/fluency_model.py --sentences {input:q} --pretokenised {params.pretokenised}"
+        "job fluency_model.py --sentences {input:q} --pretokenised {params.pretokenised}"
         " --output {output:q} --log {log:q}"

@@ -1,8 +1,8 @@
 rule fetch:
     output:
-        RESULTS + "/sources/{source}",
+        f"{RESULTS}/sources/{{source}}",
     log:
-        LOGS + "/sources/{source}.log",
+        f"{LOGS}/sources/{{source}}.log",
     wildcard_constraints:
         source=sources_made_by(None),
     localrule: True  # compute nodes need no network
@@ -15,15 +15,15 @@ rule fetch:
         url=lambda wildcards: source_of(wildcards).url,
         checksum=lambda wildcards: source_of(wildcards).sha256 or source_of(wildcards).git_blob,
     shell:
-        "{JOB}/fetch.py --name {wildcards.source} --url {params.url:q}"
+        "job fetch.py --name {wildcards.source} --url {params.url:q}"
         " --checksum {params.checksum} --output {output:q} --log {log:q}"
 
 
 rule demo_corpus:
     output:
-        RESULTS + "/sources/{source}",
+        f"{RESULTS}/sources/{{source}}",
     log:
-        LOGS + "/sources/{source}.log",
+        f"{LOGS}/sources/{{source}}.log",
     wildcard_constraints:
         source=sources_made_by("demo_corpus"),
     localrule: True
@@ -36,14 +36,14 @@ rule demo_corpus:
         code=code("demo_corpus"),
         size=lambda wildcards: source_of(wildcards).size,
     shell:
-        "{JOB}/demo_corpus.py --size {params.size} --output {output:q} --log {log:q}"
+        "job demo_corpus.py --size {params.size} --output {output:q} --log {log:q}"
 
 
 rule demo_oracle:
     output:
-        RESULTS + "/sources/{source}",
+        f"{RESULTS}/sources/{{source}}",
     log:
-        LOGS + "/sources/{source}.log",
+        f"{LOGS}/sources/{{source}}.log",
     wildcard_constraints:
         source=sources_made_by("demo_oracle"),
     localrule: True
@@ -56,16 +56,16 @@ rule demo_oracle:
         code=code("demo_oracle"),
         size=lambda wildcards: source_of(wildcards).size,
     shell:
-        "{JOB}/demo_oracle.py --size {params.size} --output {output:q} --log {log:q}"
+        "job demo_oracle.py --size {params.size} --output {output:q} --log {log:q}"
 
 
 rule oracle_samples:
     input:
         lambda wildcards: source_file(source_of(wildcards).oracle),
     output:
-        RESULTS + "/sources/{source}",
+        f"{RESULTS}/sources/{{source}}",
     log:
-        LOGS + "/sources/{source}.log",
+        f"{LOGS}/sources/{{source}}.log",
     wildcard_constraints:
         source=sources_made_by("oracle_samples"),
     localrule: True
@@ -78,20 +78,22 @@ rule oracle_samples:
         code=code("oracle_samples"),
         size=lambda wildcards: source_of(wildcards).size,
     shell:
-        "{JOB}/oracle_samples.py --oracle {input:q} --name {wildcards.source} --size {params.size}"
+        "job oracle_samples.py --oracle {input:q} --name {wildcards.source} --size {params.size}"
         " --output {output:q} --log {log:q}"
 
 
 rule split:
     input:
-        lambda wildcards: [file for path in source_files(wildcards).values() for file in within(path)],
+        lambda wildcards: [
+            file for path in source_files(wildcards).values() for file in within(path)
+        ],
     output:
-        train=CORPUS + "/unfiltered.jsonl",
-        valid=CORPUS + "/valid.jsonl",
-        test=CORPUS + "/test.jsonl",
-        counts=CORPUS + "/split_counts.json",
+        train=f"{CORPUS}/unfiltered.jsonl",
+        valid=f"{CORPUS}/valid.jsonl",
+        test=f"{CORPUS}/test.jsonl",
+        counts=f"{CORPUS}/split_counts.json",
     log:
-        LOGS + "/{corpus}/split.log",
+        f"{LOGS}/{{corpus}}/split.log",
     localrule: True
     conda:
         CPU_ENV
@@ -104,7 +106,7 @@ rule split:
         files=lambda wildcards: pairs(source_files(wildcards)),
         outputs=lambda wildcards, output: pairs(output),
     shell:
-        "{JOB}/split.py --settings {params.settings:q} --files {params.files:q}"
+        "job split.py --settings {params.settings:q} --files {params.files:q}"
         " --outputs {params.outputs:q} --log {log:q}"
 
 
@@ -112,10 +114,10 @@ rule filter:
     input:
         unpack(filter_files),
     output:
-        train=CORPUS + "/train.jsonl",
-        counts=CORPUS + "/counts.json",
+        train=f"{CORPUS}/train.jsonl",
+        counts=f"{CORPUS}/counts.json",
     log:
-        LOGS + "/{corpus}/filter.log",
+        f"{LOGS}/{{corpus}}/filter.log",
     localrule: True
     conda:
         CPU_ENV
@@ -130,6 +132,6 @@ rule filter:
         files=lambda wildcards, input: pairs(input),
         outputs=lambda wildcards, output: pairs(output),
     shell:
-        "{JOB}/filter.py --files {params.files:q} --max_tokens {params.max_tokens}"
+        "job filter.py --files {params.files:q} --max_tokens {params.max_tokens}"
         " --pretokenised {params.pretokenised} --threshold {params.threshold}"
         " --outputs {params.outputs:q} --log {log:q}"

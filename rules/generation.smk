@@ -2,9 +2,9 @@ rule generate:
     input:
         model_of,
     output:
-        RUN + "/{stage}outputs.jsonl",
+        f"{RUN}/{{stage}}outputs.jsonl",
     log:
-        RUN_LOGS + "/{stage}generate.log",
+        f"{RUN_LOGS}/{{stage}}generate.log",
     wildcard_constraints:
         system=systems_of("generation"),
     localrule: True
@@ -20,18 +20,18 @@ rule generate:
         # Validation has a draw of its own, so that no setting is tuned on the reported one.
         seed=lambda wildcards: 2 * int(wildcards.seed) + bool(wildcards.stage),
     shell:
-        "{JOB}/generate.py --model {input:q} --samples {params.samples} --seed {params.seed}"
+        "job generate.py --model {input:q} --samples {params.samples} --seed {params.seed}"
         " --temperature {params.temperature} --output {output:q} --log {log:q}"
 
 
 rule real_outputs:
     input:
         sentences=held_out,
-        counts=CORPUS + "/counts.json",
+        counts=f"{CORPUS}/counts.json",
     output:
-        RUN + "/{stage}outputs.jsonl",
+        f"{RUN}/{{stage}}outputs.jsonl",
     log:
-        RUN_LOGS + "/{stage}real_outputs.log",
+        f"{RUN_LOGS}/{{stage}}real_outputs.log",
     wildcard_constraints:
         system=REAL,
     localrule: True
@@ -44,5 +44,5 @@ rule real_outputs:
         code=code("real_outputs"),
         pretokenised=pretokenised,
     shell:
-        "{JOB}/real_outputs.py --sentences {input.sentences:q} --counts {input.counts:q}"
+        "job real_outputs.py --sentences {input.sentences:q} --counts {input.counts:q}"
         " --pretokenised {params.pretokenised} --output {output:q} --log {log:q}"

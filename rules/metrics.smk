@@ -1,11 +1,11 @@
 rule score:
     input:
         unpack(judge_files),
-        outputs=RUN + "/{stage}outputs.jsonl",
+        outputs=f"{RUN}/{{stage}}outputs.jsonl",
     output:
-        RUN + "/{stage}scores/{measure}.json",
+        f"{RUN}/{{stage}}scores/{{measure}}.json",
     log:
-        RUN_LOGS + "/{stage}{measure}.log",
+        f"{RUN_LOGS}/{{stage}}{{measure}}.log",
     wildcard_constraints:
         measure=r"\w+",
     localrule: True
@@ -20,5 +20,5 @@ rule score:
         pretokenised=pretokenised,
         files=lambda wildcards, input: pairs(input),
     shell:
-        "{JOB}/score.py --measure {wildcards.measure} --temperature {params.temperature} --files {params.files:q}"
+        "job score.py --measure {wildcards.measure} --temperature {params.temperature} --files {params.files:q}"
         " --pretokenised {params.pretokenised} --output {output:q} --log {log:q}"

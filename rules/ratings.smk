@@ -3,7 +3,7 @@ rule rate_smae:
     input:
         lambda wildcards: layout_files(RATED_TABLES["smae"]),
     log:
-        LOGS + "/ratings/rate_smae.log",
+        f"{LOGS}/ratings/rate_smae.log",
     localrule: True
     conda:
         CPU_ENV
@@ -15,16 +15,17 @@ rule rate_smae:
         layout=lambda wildcards: layout(RATED_TABLES["smae"]).model_dump_json(),
         raters=2,
         folder=CONFIG.ratings,
+        results=lambda wildcards: RESULTS,
     shell:
-        "{JOB}/start_round.py --paper {params.paper} --layout {params.layout:q}"
-        " --raters {params.raters} --results {RESULTS:q} --folder {params.folder:q} --log {log:q}"
+        "job start_round.py --paper {params.paper} --layout {params.layout:q}"
+        " --raters {params.raters} --results {params.results:q} --folder {params.folder:q} --log {log:q}"
 
 
 use rule rate_smae as rate_sentigan with:
     input:
         lambda wildcards: layout_files(RATED_TABLES["sentigan"]),
     log:
-        LOGS + "/ratings/rate_sentigan.log",
+        f"{LOGS}/ratings/rate_sentigan.log",
     params:
         paper="sentigan",
         layout=lambda wildcards: layout(RATED_TABLES["sentigan"]).model_dump_json(),
@@ -35,9 +36,9 @@ rule smae_ratings:
     input:
         lambda wildcards: rating_files("smae"),
     output:
-        multiext(RESULTS + "/smae/table2", ".csv", ".md", ".tex"),
+        multiext(f"{RESULTS}/smae/table2", csv=".csv", md=".md", tex=".tex"),
     log:
-        LOGS + "/ratings/smae.log",
+        f"{LOGS}/ratings/smae.log",
     localrule: True
     conda:
         CPU_ENV
@@ -49,18 +50,19 @@ rule smae_ratings:
         paper="smae",
         layout=lambda wildcards: layout(RATED_TABLES["smae"]).model_dump_json(),
         folder=CONFIG.ratings,
+        results=lambda wildcards: RESULTS,
     shell:
-        "{JOB}/ratings.py --paper {params.paper} --layout {params.layout:q} --results {RESULTS:q}"
-        " --folder {params.folder:q} --output {output[0]:q} --log {log:q}"
+        "job ratings.py --paper {params.paper} --layout {params.layout:q} --results {params.results:q}"
+        " --folder {params.folder:q} --output {output.csv:q} --log {log:q}"
 
 
 use rule smae_ratings as sentigan_ratings with:
     input:
         lambda wildcards: rating_files("sentigan"),
     output:
-        multiext(RESULTS + "/sentigan/figure3", ".csv", ".md", ".tex", ".png"),
+        multiext(f"{RESULTS}/sentigan/figure3", csv=".csv", md=".md", tex=".tex", png=".png"),
     log:
-        LOGS + "/ratings/sentigan.log",
+        f"{LOGS}/ratings/sentigan.log",
     params:
         paper="sentigan",
         layout=lambda wildcards: layout(RATED_TABLES["sentigan"]).model_dump_json(),

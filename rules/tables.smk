@@ -2,9 +2,9 @@ rule table:
     input:
         lambda wildcards: layout_files(wildcards.table),
     output:
-        multiext(RESULTS + "/{table}", ".csv", ".md", ".tex"),
+        multiext(f"{RESULTS}/{{table}}", csv=".csv", md=".md", tex=".tex"),
     log:
-        LOGS + "/tables/{table}.log",
+        f"{LOGS}/tables/{{table}}.log",
     wildcard_constraints:
         table=one_of(CONFIG.tables),
     localrule: True
@@ -17,18 +17,19 @@ rule table:
         code=lambda wildcards: code("table", f"senti.report.{CONFIG.tables[wildcards.table].kind}"),
         kind=lambda wildcards: CONFIG.tables[wildcards.table].kind,
         layout=lambda wildcards: layout(wildcards.table).model_dump_json(),
+        results=lambda wildcards: RESULTS,
     shell:
-        "{JOB}/table.py --kind {params.kind} --layout {params.layout:q} --results {RESULTS:q}"
-        " --output {output[0]:q} --log {log:q}"
+        "job table.py --kind {params.kind} --layout {params.layout:q} --results {params.results:q}"
+        " --output {output.csv:q} --log {log:q}"
 
 
 rule figure:
     input:
         lambda wildcards: layout_files(CONFIG.figures[wildcards.figure].table),
     output:
-        RESULTS + "/{figure}.png",
+        f"{RESULTS}/{{figure}}.png",
     log:
-        LOGS + "/figures/{figure}.log",
+        f"{LOGS}/figures/{{figure}}.log",
     wildcard_constraints:
         figure=one_of(CONFIG.figures),
     localrule: True
@@ -41,8 +42,9 @@ rule figure:
         code=code("figure"),
         kind=lambda wildcards: CONFIG.figures[wildcards.figure].kind,
         layout=lambda wildcards: layout(CONFIG.figures[wildcards.figure].table).model_dump_json(),
+        results=lambda wildcards: RESULTS,
     shell:
-        "{JOB}/figure.py --kind {params.kind} --layout {params.layout:q} --results {RESULTS:q}"
+        "job figure.py --kind {params.kind} --layout {params.layout:q} --results {params.results:q}"
         " --output {output:q} --log {log:q}"
 
 
@@ -50,9 +52,9 @@ rule page:
     input:
         lambda wildcards: page_parts(),
     output:
-        RESULTS + "/report.html",
+        f"{RESULTS}/report.html",
     log:
-        LOGS + "/report.log",
+        f"{LOGS}/report.log",
     localrule: True
     conda:
         CPU_ENV
@@ -65,5 +67,5 @@ rule page:
         title=lambda wildcards: CONFIG.title,
         order=lambda wildcards: page_parts(),
     shell:
-        "{JOB}/page.py --title={params.title:q} --parts {input:q} --output {output:q}"
+        "job page.py --title={params.title:q} --parts {input:q} --output {output:q}"
         " --log {log:q}"

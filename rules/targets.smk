@@ -1,4 +1,4 @@
-"""Lists of files: what a table needs, and what the default target, page and archive hold."""
+# Lists of files: what a table needs, and what the default target, page and archive hold.
 
 from functools import cache
 
@@ -6,7 +6,10 @@ from senti.pipeline import tables
 from senti.ratings.rounds import returned, rounds
 
 RATED_TABLES = {"smae": "smae/table1", "sentigan": "sentigan/table1"}
-RATING_REPORTS = {"smae": ["smae/table2.md"], "sentigan": ["sentigan/figure3.md", "sentigan/figure3.png"]}
+RATING_REPORTS = {
+    "smae": ["smae/table2.md"],
+    "sentigan": ["sentigan/figure3.md", "sentigan/figure3.png"],
+}
 
 
 @cache
@@ -54,7 +57,11 @@ def page_parts():
 
 def report_files():
     forms = {".md": [".csv", ".md", ".tex"], ".png": [".png"]}
-    return [stem + form for stem, suffix in map(os.path.splitext, page_parts()) for form in forms[suffix]]
+    return [
+        stem + form
+        for stem, suffix in map(os.path.splitext, page_parts())
+        for form in forms[suffix]
+    ]
 
 
 def run_files(trained_only=False):
@@ -65,7 +72,9 @@ def run_files(trained_only=False):
             models = PLAN.models_behind(row.corpus, row.system)
             for seed in row.seeds:
                 files += table.score_files(Path(RESULTS), row, seed)
-                files += [MODEL.format(corpus=row.corpus, system=name, seed=seed) for name in models]
+                files += [
+                    MODEL.format(corpus=row.corpus, system=name, seed=seed) for name in models
+                ]
                 if models or not trained_only:
                     files += [row.folder(Path(RESULTS), seed) / f"{table.stage}outputs.jsonl"]
     return list(dict.fromkeys(map(str, files)))
@@ -84,4 +93,4 @@ def corpus_files(texts=True):
 
 def archived_files():
     results = [*report_files(), *run_files(trained_only=True), *corpus_files(texts=False)]
-    return [RESULTS + "/report.html", *results]
+    return [f"{RESULTS}/report.html", *results]

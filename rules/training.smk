@@ -5,7 +5,7 @@ rule train:
     output:
         MODEL,
     log:
-        RUN_LOGS + "/train.log",
+        f"{RUN_LOGS}/train.log",
     wildcard_constraints:
         system=one_of(PLAN.systems),
     priority: 1  # long jobs first
@@ -17,12 +17,14 @@ rule train:
         mem_mb=4000,
         runtime=longer_each_attempt(120),
     params:
-        code=lambda wildcards: code("train", methods.module_name(run_of(wildcards).method, "training")),
+        code=lambda wildcards: code(
+            "train", methods.module_name(run_of(wildcards).method, "training")
+        ),
         method=lambda wildcards: run_of(wildcards).method,
         settings=lambda wildcards: json.dumps(run_of(wildcards).settings),
         pretokenised=pretokenised,
         files=lambda wildcards, input: pairs(input),
     shell:
-        "{JOB}/train.py --method {params.method} --settings {params.settings:q}"
+        "training_job train.py --method {params.method} --settings {params.settings:q}"
         " --seed {wildcards.seed} --code {params.code} --files {params.files:q}"
-        " --pretokenised {params.pretokenised} {TRAINING} --output {output:q} --log {log:q}"
+        " --pretokenised {params.pretokenised} --output {output:q} --log {log:q}"

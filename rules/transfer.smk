@@ -3,9 +3,9 @@ rule rewrite:
         model=model_of,
         sentences=held_out,
     output:
-        RUN + "/{stage}outputs.jsonl",
+        f"{RUN}/{{stage}}outputs.jsonl",
     log:
-        RUN_LOGS + "/{stage}rewrite.log",
+        f"{RUN_LOGS}/{{stage}}rewrite.log",
     wildcard_constraints:
         system=systems_of("transfer"),
     localrule: True
@@ -17,18 +17,18 @@ rule rewrite:
     params:
         code=model_code("rewrite"),
     shell:
-        "{JOB}/rewrite.py --model {input.model:q} --sentences {input.sentences:q}"
+        "job rewrite.py --model {input.model:q} --sentences {input.sentences:q}"
         " --output {output:q} --log {log:q}"
 
 
 rule released_outputs:
     input:
         lambda wildcards: released_files(wildcards).values(),
-        sentences=CORPUS + "/test.jsonl",
+        sentences=f"{CORPUS}/test.jsonl",
     output:
-        RUN + "/outputs.jsonl",
+        f"{RUN}/outputs.jsonl",
     log:
-        RUN_LOGS + "/released_outputs.log",
+        f"{RUN_LOGS}/released_outputs.log",
     wildcard_constraints:
         system=one_of([*CONFIG.released, COPY, HUMAN]),
     localrule: True
@@ -41,5 +41,5 @@ rule released_outputs:
         code=code("released_outputs"),
         files=lambda wildcards: pairs(released_files(wildcards)),
     shell:
-        "{JOB}/released_outputs.py --system {wildcards.system} --sentences {input.sentences:q}"
+        "job released_outputs.py --system {wildcards.system} --sentences {input.sentences:q}"
         " --files {params.files:q} --output {output:q} --log {log:q}"

@@ -111,9 +111,7 @@ def workbook_rows(path: Path) -> Rows:
         title for title, rows in sheets.items() if sum(sum(map(bool, row)) > 1 for row in rows) > 1
     ]
     if len(tables) > 1:
-        raise SentiError(
-            f"{path} has several sheets with a table ({', '.join(tables)}); save the one to read by itself"
-        )
+        raise SentiError(f"{path} has tables on the sheets {', '.join(tables)}; save one by itself")
     table = sheets[tables[0]] if tables else []
     width = max(map(len, table), default=0)
     return [row + [""] * (width - len(row)) for row in table]

@@ -183,9 +183,15 @@ def test_other_bytes_name_their_line_and_the_option(read):
 
 @pytest.mark.parametrize(
     ("content", "name", "message"),
-    [("", "a.csv", "empty"), ("text,label\n", "a.csv", "no rows"), ("one\ntwo\n", "a.txt", "one column"),
-     ('{"a": ', "a.json", "not valid JSON"), ("text", "a.xlsx", "not an xlsx"), ("[]", "a.json", "empty")],
-)  # fmt: skip
+    [
+        ("", "a.csv", "empty"),
+        ("text,label\n", "a.csv", "no rows"),
+        ("one\ntwo\n", "a.txt", "one column"),
+        ('{"a": ', "a.json", "not valid JSON"),
+        ("text", "a.xlsx", "not an xlsx"),
+        ("[]", "a.json", "empty"),
+    ],
+)
 def test_unreadable_files_say_why(read, content, name, message):
     with pytest.raises(SentiError, match=message):
         read(content, name)

@@ -8,8 +8,8 @@ from senti.corpus.language import RESERVED, Language
 from senti.nn.job import Data, run_training
 
 GAME = dict(
-    batch_size=16, rollouts=2, rounds=5, discriminator_size=8, discriminator_filters=4,
-    discriminator_pretraining=4, curve_samples=4,
+    batch_size=16, generator_batch=16, rollouts=2, rounds=5, discriminator_size=8,
+    discriminator_filters=4, discriminator_pretraining=4, curve_samples=4,
 )  # fmt: skip
 WORDS = dict(min_count=1, head_size=40)
 REWRITER = dict(WORDS, embedding_size=8, epochs=2)

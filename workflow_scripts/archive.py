@@ -9,8 +9,8 @@ from senti.pipeline.config import Config
 from senti.pipeline.script import run
 
 
-def main(config: Json[Config], workflow: Path, files: list[Path], output: Path) -> None:
-    write_archive(config, workflow, files, output)
+def main(config: Json[Config], files: list[Path], output: Path) -> None:
+    write_archive(config, Path(__file__).parents[1], files, output)
 
 
 if __name__ == "__main__":

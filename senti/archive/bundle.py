@@ -21,8 +21,8 @@ from senti.pipeline.config import Config
 from senti.pipeline.fingerprint import ROOT
 
 WORKFLOW = (
-    "Snakefile", "Makefile", "pyproject.toml", "README.md", "LICENSE", "rules/*.smk", "envs/*.yaml",
-    "workflow_scripts/*.py", "profiles/default/config.yaml", "config/demo.yaml", "config/paper.yaml",
+    "Snakefile", "Makefile", "pyproject.toml", "README.md", "LICENSE", "rules/*.smk",
+    "envs/*.yaml", "workflow_scripts/*.py", "profiles/default/config.yaml", "config/own.yaml",
 )  # fmt: skip
 FOLDERS = re.compile(r"""(?<![\w.:/~-])/(?:[^\s/'":,]+/)+""")
 
@@ -88,7 +88,7 @@ def contents(
     for name, path in source_files(workflow).items():
         yield (
             name,
-            partial(without_folders, path) if name.startswith("config/") else path.read_bytes,
+            path.read_bytes,
         )
     for path in [*files, *results.glob("logs/**/*.log")]:
         read = {".log": without_folders, ".jsonl": without_sources}.get(

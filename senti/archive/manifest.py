@@ -51,7 +51,7 @@ def faults(path: Path) -> list[str]:
                     )
                 listed = {**manifest["files"], MANIFEST: ""}
             else:
-                found[name] = hashlib.file_digest(content, "sha256").hexdigest()  # type: ignore[arg-type]
+                found[name] = hashlib.file_digest(content, "sha256").hexdigest()  # type: ignore[call-overload]
     except (
         tarfile.TarError,
         OSError,

@@ -6,6 +6,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
+from pydantic import Field
+
 from senti.corpus.tokeniser import normalise, spans
 from senti.settings import Strict
 
@@ -22,9 +24,9 @@ def capitalised(word: str) -> str:
 
 
 class Spelling(Strict):
-    forms: dict[str, str] = {}  # of the words that are not written in lower case
-    joins_left: list[str] = []  # no space comes before these
-    joins_right: list[str] = []  # or after these
+    forms: dict[str, str] = Field(default_factory=dict)  # of words that are not in lower case
+    joins_left: list[str] = Field(default_factory=list)  # no space comes before these
+    joins_right: list[str] = Field(default_factory=list)  # or after these
     capital: bool = False  # a sentence starts with one
 
     @classmethod

@@ -53,9 +53,9 @@ class Game:
     def generator_loss(self, label: int) -> Tensor:
         """One draw of noise serves a sample, its roll-outs and its gradient."""
         settings = self.settings
-        decoder, start = self.generator.start(label, settings.batch_size)
+        decoder, start = self.generator.start(label, settings.generator_batch)
         with torch.no_grad(), mixed_precision(self.trainer.device):
-            writer = Writer(decoder, settings.batch_size * settings.rollouts)
+            writer = Writer(decoder, settings.generator_batch * settings.rollouts)
             tokens = writer.write(start)
             values = chosen(tokens) / 2
             if self.discriminator:
@@ -69,6 +69,7 @@ class Game:
             loss = self.objective(log_g, values, chosen(tokens))
             decoder.dropout.train()
             if settings.likelihood_weight:
+                _, start = self.generator.start(label, settings.batch_size)
                 nll = decoder.sentence_nll(self.batch(self.real[label]), start).mean()
                 loss = loss + settings.likelihood_weight * nll
         return loss

@@ -6,7 +6,8 @@ from senti.settings import Strict
 
 
 class GANSettings(Strict):
-    batch_size: PositiveInt = 64
+    batch_size: PositiveInt = 64  # real sentences of each label, and as many fakes
+    generator_batch: PositiveInt = 64
     rollouts: PositiveInt = 15  # N
     rounds: PositiveInt = 25
     generator_steps: PositiveInt = 1  # in a round

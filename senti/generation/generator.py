@@ -88,7 +88,7 @@ class Generator(TextModel):
             )
             if (text := next(fresh, None)) is None:
                 raise SentiError(
-                    f"the model only repeats its training sentences for {label}; it needs more of them"
+                    f"the model only repeats its {label} training sentences; it needs more"
                 )
             yield text
 

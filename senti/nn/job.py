@@ -50,7 +50,7 @@ def run_training(
     interval: float,
     **recipe: Any,
 ) -> None:
-    """Train and save a model, unless the last one at `output` came from the same `recipe` and data."""
+    """Train and save a model, unless the last one at `output` had the same `recipe` and data."""
     inputs = {name: sha256(path) for name, path in data.files.items()}
     identity = json.dumps([recipe, inputs, data.pretokenised], sort_keys=True)
     key = hashlib.sha256(identity.encode()).hexdigest()

@@ -86,7 +86,7 @@ def run_snakemake(work: Path, options: Sequence[str], lock: int) -> None:
         signal.signal(signal.SIGINT, before)
     if status:
         raise SentiError(
-            f"training stopped. Logs are in {work / 'results/logs'}; the same command goes on from here"
+            f"training stopped; the same command goes on from here. Logs: {work}/results/logs"
         )
 
 

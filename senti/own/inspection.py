@@ -54,7 +54,7 @@ class Inspection:
         label = min(self.labels, key=lambda name: self.training[name])
         if self.training[label] < FEWEST_SENTENCES:
             return (
-                f"too few sentences: {label} has {self.training[label]} different ones to train on. "
+                f"too few sentences: {label} has {self.training[label]} to train on. "
                 f"Each label needs at least {FEWEST_SENTENCES}, and a thousand for good results"
             )
         return None

@@ -22,7 +22,7 @@ Values = Annotated[list[Any], Field(min_length=1)]
 
 
 class Source(Strict):
-    """A file that is here (`path`), is made (`make`), or else is downloaded (`url` and a checksum)."""
+    """A file that is here (`path`), is made (`make`), or is downloaded (`url`, a checksum)."""
 
     path: str | None = None
     make: Literal["demo_corpus", "demo_oracle", "oracle_samples"] | None = None
@@ -58,11 +58,11 @@ class Corpus(Splitting):
 
     def splitting(self) -> Splitting:
         values = self.model_dump(include=set(Splitting.model_fields))
-        return Splitting(**values | {"parts": self.parts + self.more_parts})
+        return Splitting.model_validate(values | {"parts": self.parts + self.more_parts})
 
     def sources(self) -> list[str]:
         parts = self.parts + self.more_parts
-        return [file.source for part in parts for file in (part, *part.references)]
+        return [p.source for p in parts] + [r.source for p in parts for r in p.references]
 
 
 class Sampling(Strict):

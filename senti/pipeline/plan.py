@@ -92,9 +92,9 @@ class Plan:
             require([source.oracle], config.sources, f"sources.{name}.oracle")
         for name, corpus in corpora.items():
             require([corpus.oracle], config.sources, f"corpora.{name}.oracle")
-            for source in corpus.sources() if name in config.build.corpora else []:
-                if source not in config.sources and not Path(source).exists():
-                    raise SentiError(f"corpora.{name}: {source!r} is neither a source nor a file")
+            for file in corpus.sources() if name in config.build.corpora else []:
+                if file not in config.sources and not Path(file).exists():
+                    raise SentiError(f"corpora.{name}: {file!r} is neither a source nor a file")
         for name, system in self.systems.items():
             require([system.method], methods.tasks(), f"systems.{name}.method")
             require([system.like, system.start_from], self.systems, f"systems.{name}")
@@ -150,7 +150,8 @@ class Plan:
             wanted = f"a system of the method {needed}" if needed else "no other system"
             raise SentiError(f"systems.{name}.start_from: {method} starts from {wanted}")
 
-        settings, sampling, trained_as = {}, self.config.sampling.model_dump(), name
+        settings: dict[str, Any] = {}
+        sampling, trained_as = self.config.sampling.model_dump(), name
         for ancestor in reversed(self.lineage(name)):
             system = self.systems[ancestor]
             settings |= system.settings

@@ -27,7 +27,10 @@ def run(main: Callable[..., None]) -> None:
 
     terminal = logging.StreamHandler()
     terminal.setLevel(logging.WARNING)
-    handlers = [logging.FileHandler(options.pop("log"), "w", "utf-8"), terminal]
+    handlers: list[logging.Handler] = [
+        logging.FileHandler(options.pop("log"), "w", "utf-8"),
+        terminal,
+    ]
     logging.raiseExceptions = False  # a full disk is reported once, by the write that it stops
     logging.basicConfig(format="%(message)s", handlers=handlers)
     logging.getLogger("senti").setLevel(logging.INFO)

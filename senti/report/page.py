@@ -16,7 +16,8 @@ def section(path: Path) -> Markup:
     if path.suffix == ".png":
         data = base64.b64encode(path.read_bytes()).decode()
         figure = Markup(
-            '<figure><img src="data:image/png;base64,{0}" alt="{1}"><figcaption>{1}</figcaption></figure>'
+            '<figure><img src="data:image/png;base64,{0}" alt="{1}">'
+            "<figcaption>{1}</figcaption></figure>"
         )
         return figure.format(data, path.name)
     return Markup(MARKDOWN.render(path.read_text("utf-8")))

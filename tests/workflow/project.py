@@ -12,7 +12,8 @@ import yaml
 from snakemake.utils import update_config
 
 ROOT = Path(__file__).parents[2]
-PARTS = "Snakefile config envs profiles rules senti slurm workflow_scripts pyproject.toml README.md LICENSE"
+FOLDERS = "config envs profiles rules senti slurm workflow_scripts"
+PARTS = f"{FOLDERS} Snakefile pyproject.toml README.md LICENSE"
 TINY = """
 seeds: [0]
 build: {corpora: [demo, other], systems: [smae, rnnlm, sentigan], tables: [table1]}

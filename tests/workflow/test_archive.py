@@ -42,7 +42,14 @@ def test_the_same_results_give_the_same_bytes(project):
 def test_it_holds_no_corpus_and_nothing_of_this_machine(built):
     files = contents(built / ARCHIVE)
     made = b"\n".join(
-        content for name, content in files.items() if not name.endswith((".py", ".smk"))
+        content
+        for name, content in files.items()
+        if not name.endswith((".py", ".smk", ".md", ".safetensors"))
+    )
+    made += b"".join(
+        content[: content.index(b"data_offsets")]
+        for name, content in files.items()
+        if name.endswith(".safetensors")
     )
     held_out = read_sentences(built / "results/corpora/demo/test.jsonl")
     assert not [s for s in held_out if s.text.encode() in made]

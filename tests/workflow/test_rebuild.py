@@ -39,7 +39,8 @@ def test_touches_comments_and_a_move_to_another_folder_run_nothing(project):
 
 
 def test_where_and_how_jobs_run_changes_nothing(project):
-    options = "--cores 1 --set-resources train:mem_mb=123 train:runtime=9 --config device=auto checkpoint_seconds=1"
+    options = "--cores 1 --set-resources train:mem_mb=123 train:runtime=9"
+    options += " --config device=auto checkpoint_seconds=1"
     assert project.planned(*options.split()) == set()
 
 

@@ -36,9 +36,8 @@ def jobs(login, *options):
 
 def test_a_cancelled_job_is_retried_with_more_time_and_goes_on(tmp_path):
     project = Project.create(tmp_path)
-    project.configure(
-        "{checkpoint_seconds: 1, build: {corpora: [other]}, systems: {rnnlm: {settings: {epochs: 150}}}}"
-    )
+    project.configure("{checkpoint_seconds: 1, build: {corpora: [other]}}")
+    project.configure("systems: {rnnlm: {settings: {epochs: 150}}}")
     with (
         cluster(tmp_path) as login,
         subprocess.Popen([*login, *project.command("results/table1.csv", *SLURM)]) as build,

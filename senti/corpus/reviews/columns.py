@@ -32,11 +32,8 @@ def is_classes(cells: list[str]) -> bool:
     common = sum(
         count for name, count in counts.most_common(MAX_CLASSES) if count > 1 and len(name) <= 40
     )
-    return (
-        common > 0.9 * len(cells)
-        or 0 < len(cells) < 20
-        and all(len(n.split()) == 1 for n in counts)
-    )
+    too_few_to_repeat = 0 < len(cells) < 20 and all(" " not in name for name in counts)
+    return common > 0.9 * len(cells) or too_few_to_repeat
 
 
 class Role(NamedTuple):

@@ -1,6 +1,7 @@
 """Any kind of review file as rows of text cells. A header, if there is one, is a row."""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from senti.errors import SentiError
 from senti.spreadsheet import MAX_BYTES, Rows, lines, read_rows, read_text
 
 ADVICE = "name the file's encoding with --encoding, such as --encoding cp1252"
+VALUE = re.compile(r"\S")
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
 
@@ -26,28 +28,25 @@ def folder_rows(folder: Path, encoding: str) -> Iterator[list[str]]:
     """LABEL.txt holds a review a line, and LABEL/ holds a review a file."""
     yield ["text", "label"]
     files = text_files(folder)
-    nested = [path for path in files if path.parent != folder]
     for path in files:
         text = read_text(path, encoding, ADVICE)
         if path.parent != folder:
             yield [text, path.relative_to(folder).parts[0]]
-        elif path.stem.lower() not in ("readme", "license", "licence") or not (nested or files[1:]):
+        elif path.stem.lower() not in ("readme", "license", "licence"):
             yield from ([line, path.stem] for line in lines(text) if line.strip())
 
 
 def json_records(path: Path, text: str) -> list[Any]:
     """One document or one a line: either is found under the suffix .json."""
-    records, decoder, position = [], json.JSONDecoder(parse_float=str, parse_int=str), 0
-    for line in lines(text):
-        if line.strip() and position >= (records[-1][1] if records else 0):
-            try:
-                records.append(decoder.raw_decode(text, position + len(line) - len(line.lstrip())))
-            except (json.JSONDecodeError, RecursionError) as error:
-                raise SentiError(f"{path} is not valid JSON: {error}") from error
-            if text[records[-1][1] : records[-1][1] + 1] not in " \t\r\n":
-                raise SentiError(f"{path} is not valid JSON: more follows a value on its line")
-        position += len(line)
-    return unwrapped(records[0][0]) if len(records) == 1 else [record for record, _ in records]
+    decoder, records = json.JSONDecoder(parse_float=str, parse_int=str), []
+    position = 0
+    while start := VALUE.search(text, position):
+        try:
+            record, position = decoder.raw_decode(text, start.start())
+        except (json.JSONDecodeError, RecursionError) as error:
+            raise SentiError(f"{path} is not valid JSON: {error}") from error
+        records.append(record)
+    return unwrapped(records[0]) if len(records) == 1 else records
 
 
 def unwrapped(document: Any) -> list[Any]:
@@ -59,7 +58,7 @@ def unwrapped(document: Any) -> list[Any]:
     if len(tables) == 1:
         return [*([lists["columns"]] if "columns" in lists else []), *tables[0]]
     if all(isinstance(column, dict) for column in document.values()):
-        first = next(iter(document.values()), {})
+        first: dict[str, Any] = next(iter(document.values()), {})
         if len(document) > len(first):
             return list(document.values())
         return [{key: column.get(row) for key, column in document.items()} for row in first]

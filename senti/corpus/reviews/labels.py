@@ -63,7 +63,7 @@ def usual_scale(counts: Counter[float]) -> tuple[float, float]:
         return (0, 1) if counts.keys() <= {0, 1} else (1, 5)
     raise SentiError(
         f"the labels are numbers from {min(counts):g} to {max(counts):g}, which is neither 0 and 1 "
-        "nor five stars. Give their range, such as --scale 1-10, or --scale classes if they are names"
+        "nor five stars. Give their range, such as --scale 1-10, or --scale classes for names"
     )
 
 

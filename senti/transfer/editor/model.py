@@ -67,7 +67,7 @@ class Model(Rewriter):
             yield rows, tokens.to(self.device)
 
     def opposed(self, pieces: Sequence[Piece], label: int) -> Iterator[Piece]:
-        """Those with an opinion against the label, and the worst of a line that leans against it."""
+        """Those with an opinion against the label, and the worst of a line that leans so."""
         whole, worst = torch.zeros(2, len(pieces))
         for rows, tokens in self.batches(pieces):
             clauses, phrases, sentences = self.critic.odds(tokens, label)

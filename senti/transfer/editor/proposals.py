@@ -100,7 +100,7 @@ class Proposer:
         return self.settings.likeness_weight * cosines
 
     def close(self, edits: Edits, joins: Tensor, tokens: Tensor) -> Edits:
-        """End each edit here. One that begins or ends by writing what it removes is a shorter one."""
+        """End each edit here. One that begins or ends by writing what it removes is left out."""
         padded, written = F.pad(tokens, (0, 1)), (edits.words != END).sum(2, keepdim=True)
         first, last = padded.gather(1, edits.start), padded.gather(1, (edits.stop - 1).clamp(min=0))
         same = (first == edits.words[..., 0]) | (

@@ -1,3 +1,4 @@
+import torch.nn.functional as F
 from torch import Tensor, nn
 
 from senti.corpus.language import Language
@@ -31,7 +32,8 @@ class Model(EncoderDecoder):
 
     def code(self, tokens: Tensor) -> Tensor:
         """Unpadded tokens (batch, length) to their content (batch, code_size)."""
-        return self.to_code(self.encoder(self.embedding(tokens))[1][0][0]).tanh()
+        _, (_, cell) = self.encoder(self.embedding(tokens))
+        return F.layer_norm(self.to_code(cell[0]), [self.settings.code_size])  # a tanh saturates
 
     def state(self, code: Tensor) -> State:
         hidden, cell = self.from_code(code).chunk(2, 1)

@@ -12,5 +12,5 @@ class Settings(Strict):
     adversary_weight: NonNegativeFloat = 1.0
     batch_size: PositiveInt = 64
     learning_rate: PositiveFloat = 3e-3
-    epochs: PositiveInt = 3
+    epochs: PositiveInt = 2
     enough_accuracy: float = Field(65, ge=0, le=100)
