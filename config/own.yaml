@@ -15,6 +15,8 @@ corpora:
     classifier: {min_count: 2, embedding_size: 64, learning_rate: 0.002}
 
 systems:
+  editor:
+    settings: {filler_size: 128, dropout: 0.25}
   rnnlm:
     settings: {hidden_size: 192, dropout: 0.2, learning_rate: 0.005}
   sentigan:

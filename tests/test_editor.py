@@ -20,7 +20,8 @@ from senti.transfer.editor.critic import Splicer
 from senti.transfer.editor.lexicon import Lexicon
 from senti.transfer.editor.proposals import Edits
 from senti.transfer.editor.search import NEW, Versions, apply
-from senti.transfer.editor.surface import TOKENISED, Surface, changed
+from senti.transfer.editor.surface import Surface, changed
+from senti.transfer.typed import is_tokenised, typed_tokens
 from tests.tiny import language, train_tiny
 
 
@@ -40,7 +41,7 @@ def editor(tmp_path_factory):
 
 
 def edit(text, edited):
-    surface = Surface(text, spans(text), Spelling(forms={"i": "I"}), bool(TOKENISED.search(text)))
+    surface = Surface(text, spans(text), Spelling(forms={"i": "I"}), is_tokenised(text))
     return changed(text, surface.changes(edited))
 
 
@@ -69,6 +70,12 @@ def test_new_words_take_the_case_and_spacing_of_their_place(text, edited, expect
 @given(st.text(min_size=1).filter(spans))
 def test_without_an_edit_every_byte_stays(text):
     assert edit(text, range(len(spans(text)))) == text
+
+
+def test_typed_text_is_not_read_as_a_tokenised_corpuss_slips():
+    known = language().model_copy(update={"words": ["<end>", "<unknown>", "great.", "won't"]})
+    assert typed_tokens("Won't be great.", known) == ["wo", "n't", "be", "great", "."]
+    assert typed_tokens("great. tea , good.", known) == ["great.", "tea", ",", "good", "."]
 
 
 GAPS = st.sampled_from([" ", "  ", "\t", "\u00a0 "])

@@ -75,7 +75,7 @@ def run_snakemake(work: Path, options: Sequence[str], lock: int) -> None:
             str(WORKFLOW / "Snakefile"),
             "--nolock",
         ),
-        *("--workflow-profile", str(WORKFLOW / "profiles/default"), "--quiet", "rules", "host"),
+        *("--workflow-profile", str(WORKFLOW / "profiles/default"), "--quiet", "all"),
         *options,
     ]
     # Ctrl-C reaches the jobs too. Wait while they save their state.

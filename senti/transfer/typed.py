@@ -10,11 +10,17 @@ from senti.corpus.tokeniser import normalise, spans
 Span = tuple[int, int]
 CHUNKS = regex.compile(r"\S+")
 SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}…]+")
+CLITIC = regex.compile(r"n['’]t|['’](?:s|m|d|re|ve|ll)", regex.IGNORECASE)
+SET_APART = regex.compile(rf"\w (?:[.,!?]+|{CLITIC.pattern})(?!\S)")
+
+
+def is_tokenised(text: str) -> bool:
+    return SET_APART.search(text) is not None
 
 
 def typed_spans(text: str, language: Language) -> list[Span]:
     """A model of a tokenised corpus reads both `was n't good .` and `wasn't good.`"""
-    if not language.pretokenised:
+    if not (language.pretokenised and is_tokenised(text)):
         return spans(text)
     found = []
     for chunk in CHUNKS.finditer(text):

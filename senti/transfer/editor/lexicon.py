@@ -8,7 +8,7 @@ from senti.corpus.language import END, Language
 from senti.nn.model import Examples
 
 WORD = regex.compile(r"[\p{L}\p{M}'-]*\p{L}[\p{L}\p{M}'-]*")
-PSEUDO_COUNT = 2
+PSEUDO_COUNT = 0.7
 
 
 class Lexicon(nn.Module):

@@ -16,9 +16,9 @@ from senti.transfer.editor.lexicon import Lexicon
 from senti.transfer.editor.proposals import Proposer
 from senti.transfer.editor.search import CLEAR_LEAN, NEW, Search
 from senti.transfer.editor.settings import Settings
-from senti.transfer.editor.surface import TOKENISED, Change, Surface, address_starts, changed, names
+from senti.transfer.editor.surface import Change, Surface, address_starts, changed, names
 from senti.transfer.rewriter import Rewriter
-from senti.transfer.typed import sentence_slices, typed_spans
+from senti.transfer.typed import is_tokenised, sentence_slices, typed_spans
 
 LONGEST_PIECE = 48  # tokens
 BATCH_TOKENS = 512
@@ -46,7 +46,7 @@ class Model(Rewriter):
         spans, addresses = typed_spans(text, self.language), address_starts(text)
         words, tokenised = (
             [normalise(text[slice(*span)]) for span in spans],
-            bool(TOKENISED.search(text)),
+            is_tokenised(text),
         )
         for part in sentence_slices(words, LONGEST_PIECE):
             surface = Surface(text, spans[part], self.language.spelling, tokenised)
@@ -67,20 +67,18 @@ class Model(Rewriter):
             yield rows, tokens.to(self.device)
 
     def opposed(self, pieces: Sequence[Piece], label: int) -> Iterator[Piece]:
-        """Those with an opinion against the label, and the worst of a line that leans so."""
+        """Those with an opinion against the label, and the worst of a line that is in doubt."""
         whole, worst = torch.zeros(2, len(pieces))
         for rows, tokens in self.batches(pieces):
             clauses, phrases, sentences = self.critic.odds(tokens, label)
-            opinions = self.lexicon.lean[label, tokens] < -CLEAR_LEAN
-            odds = torch.where(opinions, torch.minimum(clauses, phrases), clauses)
-            whole[rows], worst[rows] = (
-                sentences.cpu(),
-                odds.masked_fill(tokens == END, 0).amin(1).cpu(),
-            )
+            lean = self.lexicon.lean[label, tokens] * (tokens != END)
+            odds = torch.where(lean < -CLEAR_LEAN, torch.minimum(clauses, phrases), clauses)
+            whole[rows] = (sentences + lean.sum(1)).cpu() / 2
+            worst[rows] = odds.masked_fill(tokens == END, 0).amin(1).cpu()
         for _, group in groupby(range(len(pieces)), lambda row: pieces[row].line):
             rows = list(group)
             wanted = torch.minimum(whole[rows], worst[rows]) < -OPINION
-            wanted[whole[rows].argmin()] |= whole[rows].sum() < 0
+            wanted[whole[rows].argmin()] |= whole[rows].sum() < self.settings.margin
             yield from (
                 pieces[row] for row, edit in zip(rows, wanted.tolist(), strict=True) if edit
             )

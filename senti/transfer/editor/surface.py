@@ -7,10 +7,8 @@ import regex
 
 from senti.corpus.spelling import Spelling, capitalised
 from senti.corpus.tokeniser import LETTER, UNSPACED, normalise
-from senti.transfer.typed import CHUNKS, Span
+from senti.transfer.typed import CHUNKS, CLITIC, Span
 
-CLITIC = regex.compile(r"(?i)n['’]t|['’](?:s|m|d|re|ve|ll)")
-TOKENISED = regex.compile(rf"\w (?:[.,!?]+|{CLITIC.pattern[4:]})(?!\S)")
 SPACED, GLUED = (regex.compile(kind, regex.VERSION1) for kind in (LETTER, f"[{UNSPACED}]"))
 ADDRESS = regex.compile(r"\w@\w|://|\w\.[a-z]{2,3}(?:/|\W*$)")
 

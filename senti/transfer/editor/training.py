@@ -9,6 +9,8 @@ from senti.transfer.editor.critic import Splicer
 from senti.transfer.editor.model import Model
 from senti.transfer.editor.settings import Settings
 
+FEWEST_BATCHES = 100  # in an epoch: a small corpus gets small batches
+
 
 def train(settings: Settings, data: Data, trainer: Trainer) -> Model:
     model = Model(data.language(settings.min_count), settings).to(trainer.device)
@@ -22,7 +24,9 @@ def train(settings: Settings, data: Data, trainer: Trainer) -> Model:
     def filler_loss(rows: Tensor) -> Tensor:
         return model.filler.loss(*examples.take(rows))
 
-    batches = Batches(examples.lengths, settings.batch_size)
+    batches = Batches(
+        examples.lengths, min(settings.batch_size, len(data.train) // FEWEST_BATCHES + 8)
+    )
     for phase, part, loss, sentences in [
         ("critic", model.critic, critic_loss, settings.critic_sentences),
         ("filler", model.filler, filler_loss, settings.filler_sentences),
