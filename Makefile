@@ -26,7 +26,8 @@ bench: $(READY)
 	$(BIN)/python -m benchmarks results/corpora results/benchmarks.json
 
 reference: $(READY)
-	$(BIN)/snakemake reference
+	$(BIN)/snakemake $(OPTIONS)
+	$(BIN)/snakemake reference $(OPTIONS)
 
 $(READY): pyproject.toml
 	test -d .venv || $(PYTHON) -m venv .venv

@@ -24,6 +24,7 @@ include: "rules/metrics.smk"
 include: "rules/tables.smk"
 include: "rules/ratings.smk"
 include: "rules/archive.smk"
+include: "rules/reference.smk"
 
 
 onstart:

@@ -91,6 +91,22 @@ def corpus_files(texts=True):
     return files
 
 
+def reference_files():
+    """The figures, and the tables that hold no corpus text."""
+    kinds = ("summary", "differences")
+    tables = [name for name in built_tables() if CONFIG.tables[name].kind in kinds]
+    names = [f"{name}{form}" for name in tables for form in (".csv", ".md")]
+    names += [f"{name}.png" for name, figure in CONFIG.figures.items() if figure.table in tables]
+    return [f"{RESULTS}/{name}" for name in names]
+
+
+def job_seconds():
+    """How long the jobs behind the present results ran, by Snakemake's records."""
+    records = map(workflow.persistence.metadata, [*run_files(), *corpus_files()])
+    spans = {(record.starttime, record.endtime) for record in filter(None, records)}
+    return round(sum(end - start for start, end in spans if start and end))
+
+
 def archived_files():
     results = [*report_files(), *run_files(trained_only=True), *corpus_files(texts=False)]
     return [f"{RESULTS}/report.html", *results]

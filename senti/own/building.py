@@ -66,18 +66,9 @@ def profile_options(profile: str | None) -> list[str]:
 
 
 def run_snakemake(work: Path, options: Sequence[str], lock: int) -> None:
-    command = [
-        *(
-            sys.executable,
-            "-m",
-            "snakemake",
-            "--snakefile",
-            str(WORKFLOW / "Snakefile"),
-            "--nolock",
-        ),
-        *("--workflow-profile", str(WORKFLOW / "profiles/default"), "--quiet", "all"),
-        *options,
-    ]
+    command = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
+    command += ["--workflow-profile", str(WORKFLOW / "profiles/default")]
+    command += ["--nolock", "--quiet", "all", *options]
     # Ctrl-C reaches the jobs too. Wait while they save their state.
     before = signal.signal(signal.SIGINT, lambda *_: None)
     try:
