@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import unicodedata
 
 import openpyxl
 import pytest
@@ -65,6 +66,8 @@ SAVED = {
     "shouted.csv": delimited(
         [HEADER, *([t, f" {x.upper()} " if n % 3 else x] for n, (t, x) in enumerate(ROWS))]
     ),
+    "decomposed.csv": unicodedata.normalize("NFD", delimited([HEADER, *ROWS])),
+    "typed.csv": delimited([HEADER, *ROWS]).replace("positive", "Positive.", 1),
     "digits.csv": delimited(
         [["id", "avis", "y"], *([n, t, int(x == "positive")] for n, (t, x) in enumerate(ROWS))]
     ),

@@ -1,5 +1,6 @@
 """What the cells of a label column mean: words, 0 and 1, or stars."""
 
+import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import regex
 from senti.errors import SentiError
 
 STARS = regex.compile(
-    r"'?(?<value>[+-]?\d+(?:[.,]\d+)?)(?: ?(?:/|out of|of) ?\d+(?:\.0)?)?(?: ?(?:stars?|[★*⭐]))?"
+    r"'?(?<value>[+-]?\d+(?:[.,]\d+)?(?:e\+0+)?)(?: ?(?:/|out of|of) ?\d+(?:\.0)?)?(?: ?(?:stars?|[★*⭐]))?"
 )
 STRAY_SHARE = 0.1  # of a column of numbers
 RARE_SHARE, RARE_ROWS = 0.01, 10  # a word label under both is taken for a slip
@@ -23,7 +24,7 @@ class Meaning(NamedTuple):
 
 
 def tidy(cell: str) -> str:
-    return " ".join(cell.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).rstrip(".")
 
 
 def stars(cell: str) -> float | None:

@@ -1,5 +1,6 @@
 """From a file to labelled reviews, with every other row counted under its reason."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -42,7 +43,7 @@ def pairs(rows: Rows, columns: Columns, dropped: Counter[str]) -> Iterator[tuple
             dropped["too_many_cells"] += 1
         else:
             text, label = (row[i] if i < len(row) else "" for i in (columns.text, columns.label))
-            yield text.strip(), tidy(label)
+            yield unicodedata.normalize("NFC", text.strip()), tidy(label)
 
 
 def read_reviews(path: Path, options: Reading) -> Reviews:
