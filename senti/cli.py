@@ -130,7 +130,10 @@ def train(
 @click.argument("file", type=click.File("rb"), default="-")
 def rewrite(model: Path, to: str, file: BinaryIO) -> None:
     """Rewrite each line of FILE, or of standard input."""
-    print_lines(load(model, "rewrite").stream(text_lines(file), to))
+    rewriter, lines = load(model, "rewrite"), text_lines(file)
+    rewriter.language.label_number(to)
+    for batch in ([line] for line in lines) if file.isatty() else [lines]:  # for a typist, at once
+        print_lines(rewriter.stream(batch, to))
 
 
 @main.command()

@@ -133,7 +133,7 @@ def rated(values):
 
 def test_stars_and_every_dropped_row_is_counted(read):
     values = [
-        "5",
+        "5.0e+00",
         "4,0",
         "4.5 stars",
         "★★★★☆",
