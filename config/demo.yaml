@@ -19,10 +19,10 @@ systems:
     settings: {embedding_size: 32, hidden_size: 64, code_size: 16, learning_rate: 0.01, epochs: 6}
   smae:
     settings:
-      {embedding_size: 32, hidden_size: 64, memory_size: 16, detector_size: 16, detector_epochs: 2,
-       learning_rate: 0.01, epochs: 8}
+      {embedding_size: 32, hidden_size: 64, memory_size: 16, detector_size: 16, detector_epochs: 1,
+       batch_size: 32, learning_rate: 0.006, epochs: 5}
   editor:
-    settings: {embedding_size: 32, filler_size: 48, critic_size: 24, learning_rate: 0.01, batch_size: 64, epochs: 5}
+    settings: {embedding_size: 32, filler_size: 48, critic_size: 24, learning_rate: 0.01, batch_size: 64, epochs: 4}
   rnnlm:
     settings: &likelihood {hidden_size: 32, dropout: 0.1, learning_rate: 0.02, shared_epochs: 2, epochs: 3}
     per_corpus:

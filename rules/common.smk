@@ -36,9 +36,10 @@ RUN_LOGS = f"{LOGS}/{{corpus}}/{{system}}/seed{{seed}}"
 SCRIPTS = Path(workflow.basedir, "workflow_scripts")
 UNDER_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 PYTHON = shlex.quote("python" if UNDER_CONDA else sys.executable)
+LAUNCH = shlex.quote(str(SCRIPTS / "launch.py"))
 TRAINING = f"--device {CONFIG.device} --interval {CONFIG.checkpoint_seconds}"
 FUNCTIONS = f"""set -euo pipefail
-job() ( PYTHONPATH={shlex.quote(str(ROOT))} exec {PYTHON} {shlex.quote(str(SCRIPTS))}/"$@" )
+job() ( PYTHONPATH={shlex.quote(str(ROOT))} exec {PYTHON} {LAUNCH} "$@" )
 training_job() ( job "$@" {TRAINING} )
 """
 shell.prefix(FUNCTIONS.replace("{", "{{").replace("}", "}}"))

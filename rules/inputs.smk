@@ -86,12 +86,13 @@ def judge_files(wildcards):
     """What each metric reads beside the outputs. Tuning never sees the evaluator."""
     judge = "filter_classifier" if wildcards.stage else "evaluator"
     classifier = corpus_file(wildcards, f"{judge}.safetensors")
+    accuracy = f"{RUN.format(**wildcards)}/{wildcards.stage}scores/accuracy.json"
     trained = (wildcards.corpus, wildcards.system) in PLAN.runs
     model = trained and model_of(wildcards)
     oracle = source_file(corpus_of(wildcards).oracle)
     return {
         "accuracy": {"classifier": classifier},
-        "bleu": {"sentences": held_out(wildcards), "classifier": classifier},
+        "bleu": {"sentences": held_out(wildcards), "accuracy": accuracy},
         "fluency": {"trigram": corpus_file(wildcards, "trigram.arpa")},
         "variety": {"train": corpus_file(wildcards, "train.jsonl")},
         "oracle": {"oracle": oracle},

@@ -1,5 +1,6 @@
 """Corpus BLEU of rewrites, against their sources and against human rewrites."""
 
+import json
 from collections.abc import Sequence
 from itertools import zip_longest
 
@@ -7,8 +8,6 @@ from sacrebleu import BLEU
 
 from senti.corpus.sentences import read_sentences
 from senti.metrics.inputs import Scores, Scoring
-from senti.nn.classifier import Classifier
-from senti.nn.model_file import load_model
 
 
 def corpus_bleu(name: str, texts: Sequence[str], references: Sequence[Sequence[str]]) -> Scores:
@@ -44,8 +43,8 @@ def score(job: Scoring) -> Scores:
             f"{name}_each": sentence_statistics(texts, targets)
         }
     # SMAE's own code leaves out the rewrites that failed.
-    _, agrees = load_model(job.files["classifier"], Classifier).judge(job.outputs)
-    if rows := agrees.nonzero()[:, 0].tolist():
+    flipped = json.loads(job.files["accuracy"].read_bytes())["accuracy_each"]
+    if rows := [row for row, success in enumerate(flipped) if success]:
         scores |= corpus_bleu(
             "success_bleu", [texts[i] for i in rows], [against["bleu"][i] for i in rows]
         )

@@ -10,17 +10,22 @@ PAPERS = {"transfer": "smae", "generation": "sentigan", "oracle": "sentigan"}
 MEASURES = {
     "transfer": ["accuracy", "bleu", "fluency"],
     "generation": ["accuracy", "fluency", "variety"],
-    "oracle": ["oracle", "held_out", "curve"],
+    "oracle": ["oracle", "held_out"],
 }
 JUDGES_NOTE = "DistilBERT was tuned on SST-2, so it has seen MR's training sentences."
 
 
-def measures(plan: Plan, corpus: str, system: str, task: str) -> list[str]:
-    wanted = [*MEASURES[task], *(["pretrained"] * (plan.config.second_judges and task != "oracle"))]
+def measures(plan: Plan, table: Table, corpus: str, system: str, task: str) -> list[str]:
+    config = plan.config
+    drawn = {
+        figure.kind for figure in config.figures.values() if config.tables[figure.table] is table
+    }
+    wanted = [*MEASURES[task], *(["pretrained"] * (config.second_judges and task != "oracle"))]
     if system == REAL:
-        return [measure for measure in wanted if measure not in ("bleu", "held_out", "curve")]
+        return [measure for measure in wanted if measure not in ("bleu", "held_out")]
     if run := plan.runs.get((corpus, system)):
         wanted += getattr(methods.module(run.method, "settings").Settings, "measures", ())
+        wanted += ["curve"] * ("learning_curves" in drawn and run.trained_as == system)
     return list(dict.fromkeys(wanted))
 
 
@@ -43,7 +48,7 @@ def rows(plan: Plan, table: Table) -> list[Row]:
             corpus=corpus,
             system=system,
             seeds=config.seeds if (corpus, system) in plan.runs else [0],
-            measures=measures(plan, corpus, system, task),
+            measures=measures(plan, table, corpus, system, task),
             published={} if table.validation else config.published.get(corpus, {}).get(system, {}),
             temperature=run.sampling.temperature if (run := plan.runs.get((corpus, system))) else 1,
             continues=run.start_from if run else None,

@@ -59,11 +59,9 @@ def perplexity(layout: Layout, results: Path) -> Figure:
 def learning_curves(layout: Layout, results: Path) -> Figure:
     figure = Figure((7, 4.2), layout="constrained")
     axes = figure.subplots()
-    curves = {
-        row.system: np.array([s["curve"] for s in layout.scores(results, row)])
-        for row in layout.rows
-    }
-    for row in layout.rows:
+    rows = [row for row in layout.rows if "curve" in row.measures]
+    curves = {r.system: np.array([s["curve"] for s in layout.scores(results, r)]) for r in rows}
+    for row in rows:
         curve, first = curves[row.system], 1
         if row.continues in curves:
             first = curves[row.continues].shape[1]
