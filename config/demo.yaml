@@ -19,8 +19,8 @@ systems:
     settings: {embedding_size: 32, hidden_size: 64, code_size: 16, learning_rate: 0.01, epochs: 6}
   smae:
     settings:
-      {embedding_size: 32, hidden_size: 64, memory_size: 16, detector_size: 16, detector_epochs: 1,
-       batch_size: 32, learning_rate: 0.006, epochs: 5}
+      {embedding_size: 32, hidden_size: 64, memory_size: 16, detector_size: 16, detector_epochs: 2,
+       detector_sparsity: 0.3, learning_rate: 0.01, epochs: 10}
   editor:
     settings: {embedding_size: 32, filler_size: 48, critic_size: 24, learning_rate: 0.01, batch_size: 64, epochs: 4}
   rnnlm:

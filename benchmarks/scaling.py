@@ -1,0 +1,72 @@
+"""Usage: python -m benchmarks.scaling CORPORA
+
+Time and memory at Yelp's size and at ten times that, on halves of its sentences joined at random.
+"""
+
+import random
+import resource
+import sys
+import tempfile
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+import torch
+
+from benchmarks.cases import seconds, yelp
+from senti.corpus.sentences import Sentence, read_sentences, write_sentences
+from senti.corpus.settings import Part, Splitting
+from senti.corpus.splits import split_corpus
+from senti.metrics import variety
+from senti.metrics.kneser_ney import arpa_lines
+from senti.nn.job import Data
+from senti.nn.trainer import Trainer
+from senti.transfer.smae import training as smae
+
+
+def split(path: Path) -> None:
+    split_corpus(Splitting(parts=[Part(source="", format="jsonl")], pretokenised=True), {"": path})
+
+
+def trigram(path: Path) -> None:
+    for _ in arpa_lines(sentence.text.split() for sentence in read_sentences(path)):
+        pass
+
+
+def epoch(path: Path) -> None:
+    """Of a narrow detector, so that all that grows with the corpus shows."""
+    data, settings = Data({"train": path}, True), smae.Settings(detector_size=4, batch_size=256)
+    model = smae.Model(data.language(settings.min_count), settings)
+    smae.fit_detector(model, model.examples(data.train), Trainer())
+
+
+def novelty(path: Path) -> None:
+    sentences = [sentence.text.split() for sentence in read_sentences(path)]
+    variety.novelty(sentences[:10_000], sentences[10_000:])
+
+
+def measured(step: Callable[[Path], None], path: Path) -> tuple[float, float]:
+    torch.set_num_threads(1)
+    return seconds(lambda: step(path)), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def joined(first: Sentence, second: Sentence) -> Sentence:
+    head, tail = first.text.split(), second.text.split()
+    return Sentence(" ".join(head[: len(head) // 2] + tail[len(tail) // 2 :]), second.label)
+
+
+def main(corpora: str) -> None:
+    rng, pool = random.Random(0), yelp(Path(corpora))
+    with tempfile.TemporaryDirectory() as folder:
+        for size in (len(pool), 10 * len(pool)):
+            path = Path(folder, "sentences.jsonl")
+            write_sentences(path, (joined(*rng.choices(pool, k=2)) for _ in range(size)))
+            for step in (split, trigram, epoch, novelty):
+                with ProcessPoolExecutor(1, get_context("spawn")) as process:
+                    time, memory = process.submit(measured, step, path).result()
+                print(f"{size:>10,} {step.__name__:8}{time:7.1f} s{memory:7.0f} MB", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
