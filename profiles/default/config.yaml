@@ -2,3 +2,4 @@
 cores: all
 rerun-incomplete: true
 max-checksum-file-size: 4GB  # larger inputs are compared by time alone
+scheduler: greedy  # the default solver spends seconds of CPU on each choice
