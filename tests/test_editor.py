@@ -57,6 +57,7 @@ def edit(text, edited):
         ("It's good", [0, "is", "not", 2], "It is not good"),
         ("Good food.", ["not", 0, 1, 2], "Not good food."),
         ('"Not good."', [0, 2, 3, 4], '"Good."'),
+        ("$5 each", ["worth", 0, 1, 2], "worth $5 each"),
         ("Tea (not hot)", [0, 1, 3, 4], "Tea (hot)"),
         ("Tea (hot)", [0, 1, "not", 2, "at", "all", 3], "Tea (not hot at all)"),
         ("Bad, sadly", [0, 1, "i", "say"], "Bad, I say"),

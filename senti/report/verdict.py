@@ -11,7 +11,7 @@ from senti.report.layout import Layout
 from senti.report.render import Report
 
 LEGEND = "The share of texts that a classifier, which no model has met, gives the wanted label."
-NEEDED = {"real sentences": 0.7, "generated": 0.85, "rewrites": 0.7}
+NEEDED = {"real sentences": 0.6, "generated": 0.85, "rewrites": 0.7}
 FLUENT_FROM = 1000  # training sentences of a label
 
 

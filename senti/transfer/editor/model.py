@@ -46,7 +46,7 @@ class Model(Rewriter):
         spans, addresses = typed_spans(text, self.language), address_starts(text)
         words, tokenised = (
             [normalise(text[slice(*span)]) for span in spans],
-            is_tokenised(text),
+            text.islower() and is_tokenised(text),
         )
         for part in sentence_slices(words, LONGEST_PIECE):
             surface = Surface(text, spans[part], self.language.spelling, tokenised)

@@ -93,6 +93,8 @@ class Surface:
         )
         if start == stop and SPACED.match(right):
             trail = ""
+        elif start == stop == 0 and not GLUED.match(right) and not GLUED.match(new[-1]):
+            trail = " "
         gaps = (
             [lead, *[""] * (len(new) - 1), trail]
             if new
