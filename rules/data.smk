@@ -103,7 +103,7 @@ rule split:
     params:
         code=code("split"),
         settings=lambda wildcards: corpus_of(wildcards).splitting().model_dump_json(),
-        files=lambda wildcards: pairs(source_files(wildcards)),
+        files=lambda wildcards: json.dumps(source_files(wildcards)),
         outputs=lambda wildcards, output: pairs(output),
     shell:
         "job split.py --settings {params.settings:q} --files {params.files:q}"

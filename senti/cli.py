@@ -119,7 +119,9 @@ def train(
     inspection = inspected(file, options)
     if obstacle := inspection.obstacle():
         raise SentiError(f"cannot train on {file}: {obstacle}")
-    print_lines(inspection.lines())
+    print_lines(
+        [*inspection.lines(), f"Training takes some minutes. Logs: {out}/work/results/logs"]
+    )
     build(inspection, out, profile, device, config)
     print_lines(str(out / name) for name in PRODUCTS)
 

@@ -12,7 +12,7 @@ from senti.files import write
 from senti.pipeline.script import run
 
 
-def main(settings: Json[Splitting], files: dict[str, Path], outputs: dict[str, Path]) -> None:
+def main(settings: Json[Splitting], files: Json[dict[str, Path]], outputs: dict[str, Path]) -> None:
     splits, counts = split_corpus(settings, files)
     for split, sentences in splits.items():
         write_sentences(outputs[split], sentences)

@@ -2,6 +2,7 @@
 
 import fcntl
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -68,7 +69,13 @@ def profile_options(profile: str | None) -> list[str]:
 def run_snakemake(work: Path, options: Sequence[str], lock: int) -> None:
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
     command += ["--workflow-profile", str(WORKFLOW / "profiles/default")]
-    command += ["--nolock", "--quiet", "all", *options]
+    command += ["--nolock", *options]
+    # A quiet Snakemake also keeps a bad config to itself, so ask first.
+    check = subprocess.run([*command, "--dry-run"], cwd=work, capture_output=True, text=True)
+    if check.returncode:
+        said = re.search(r"Invalid config.*", check.stdout + check.stderr)
+        raise SentiError(said[0] if said else check.stdout + check.stderr)
+    command += ["--quiet", "progress", "rules"] if "--profile" in options else ["--quiet", "all"]
     # Ctrl-C reaches the jobs too. Wait while they save their state.
     before = signal.signal(signal.SIGINT, lambda *_: None)
     try:

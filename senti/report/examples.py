@@ -20,7 +20,8 @@ def drawn(size: int, count: int = COUNT) -> list[int]:
 
 def marked(text: str, source: str) -> Marked:
     known = set(normalise(source).split())
-    return Marked((word, normalise(word) not in known) for word in text.split())
+    spaced = len(known) > 1  # else the whole of a Chinese sentence would be one new word
+    return Marked((word, spaced and normalise(word) not in known) for word in text.split())
 
 
 def records(layout: Layout, results: Path) -> Iterator[dict[str, object]]:
