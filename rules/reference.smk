@@ -12,7 +12,5 @@ rule reference:
         mem_mb=500,
     params:
         config=lambda wildcards: CONFIG.model_dump_json(),
-        seconds=lambda wildcards: job_seconds(),
     shell:
-        "job reference.py --config {params.config:q} --seconds {params.seconds} --files {input:q}"
-        " --log {log:q}"
+        "job reference.py --config {params.config:q} --files {input:q} --log {log:q}"

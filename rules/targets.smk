@@ -100,13 +100,6 @@ def reference_files():
     return [f"{RESULTS}/{name}" for name in names]
 
 
-def job_seconds():
-    """How long the jobs behind the present results ran, by Snakemake's records."""
-    records = map(workflow.persistence.metadata, [*run_files(), *corpus_files()])
-    spans = {(record.starttime, record.endtime) for record in filter(None, records)}
-    return round(sum(end - start for start, end in spans if start and end))
-
-
 def archived_files():
     results = [*report_files(), *run_files(trained_only=True), *corpus_files(texts=False)]
     return [f"{RESULTS}/report.html", *results]

@@ -24,7 +24,7 @@ def processor() -> str:
     return found[1] if found else platform.machine()
 
 
-def main(config: Json[Config], seconds: int, files: list[Path]) -> None:
+def main(config: Json[Config], files: list[Path]) -> None:
     results = Path(config.results)
     commit = subprocess.check_output(["git", "describe", "--always", "--dirty"], text=True).strip()
     shutil.rmtree(results / "reference", ignore_errors=True)
@@ -36,7 +36,6 @@ def main(config: Json[Config], seconds: int, files: list[Path]) -> None:
         "seeds": config.seeds,
         "hardware": f"{os.cpu_count()} cores of {processor()}",
         "torch": version("torch"),
-        "job_minutes": round(seconds / 60),
     }
     write(results / "reference/provenance.yaml", yaml.safe_dump(record, sort_keys=False))
     write(results / "reference/config.yaml", yaml.safe_dump(portable(config), sort_keys=False))
