@@ -1,0 +1,1466 @@
+results: results
+seeds:
+- 0
+device: auto
+checkpoint_seconds: 60.0
+second_judges: false
+ratings: ratings
+title: SMAE and SentiGAN, rebuilt
+build:
+  corpora:
+  - yelp
+  - mr
+  - br
+  - cr
+  - oracle
+  systems: null
+  tables: null
+sampling:
+  samples: 5000
+  temperature: 1.0
+sweep: {}
+sources:
+  br/reviews:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/HKUST-KnowComp/DMSC/bf932265d9193d2a490c8a8416522472efe4d5be/data/beer/test
+    sha256: 9eb6749aea93e3b8cf94116c7c3530a32c981085c7126394b5caf06cf75b274d
+    git_blob: null
+  cr/custrev.all:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/harvardnlp/sent-conv-torch/d61ded09c99c0199d8c5bca946cd65864de2b296/data/custrev.all
+    sha256: a3839a79bd3285177a07158c6104b49038a7a06ab2abe897734cde5d22e5e325
+    git_blob: null
+  mr/stsa.binary.dev:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/harvardnlp/sent-conv-torch/d61ded09c99c0199d8c5bca946cd65864de2b296/data/stsa.binary.dev
+    sha256: 02fedc82855dbdcabe82c65ed1af6c6570788eaac51073cdb35ee8c7784426d1
+    git_blob: null
+  mr/stsa.binary.test:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/harvardnlp/sent-conv-torch/d61ded09c99c0199d8c5bca946cd65864de2b296/data/stsa.binary.test
+    sha256: 6a80dc9b9a0db2d3b37f2f809304febad31c90ab67a5b4157b7d9f881c53ef5b
+    git_blob: null
+  mr/stsa.binary.train:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/harvardnlp/sent-conv-torch/d61ded09c99c0199d8c5bca946cd65864de2b296/data/stsa.binary.train
+    sha256: 71c04bcc41291fa47454dd670df701b14ee9249156babeaac404cfe2c8d74338
+    git_blob: null
+  oracle/target_params_py3.pkl:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/LantaoYu/SeqGAN/e2b52fb6309851b14765290e8a972ccac09f1bec/save/target_params_py3.pkl
+    sha256: 5ac794a695dd6e0eb2bb689f3dfda55e4e0053e8c0399e6242630a95f1e60e8a
+    git_blob: null
+  yelp-li/sentiment.dev.0:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/yelp/sentiment.dev.0
+    sha256: 085ac5d10594f7a433c00c13a8cb10940a43b4a0d777d2d99b265a639fdfcfec
+    git_blob: null
+  yelp-li/sentiment.dev.1:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/yelp/sentiment.dev.1
+    sha256: b9c49b3b9b761cdd3daa3ca554aaaf97d3f3a46b264894f483704a8d6c143f07
+    git_blob: null
+  yelp-li/sentiment.test.0:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/yelp/sentiment.test.0
+    sha256: 29f23d6fe163a85ffe0aad31d54435bb8a65c3837767bebcd718f2c47d201cc4
+    git_blob: null
+  yelp-li/sentiment.test.1:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/yelp/sentiment.test.1
+    sha256: e42be2064b93be77b223e67d1ae3d297bbc6a38195017f3f195c1e3b58f72077
+    git_blob: null
+  yelp-references/reference0.0:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/references/yelp/reference0.0
+    sha256: 102cd3dbbb082f967304b4b7ba9a10aa4739b35e8cf61eea91e5cebc5843fcf8
+    git_blob: null
+  yelp-references/reference0.1:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/references/yelp/reference0.1
+    sha256: 64bb25a4e18dbcec18879c01298957b81f598950055c816a8d44f5fe95463f8d
+    git_blob: null
+  yelp-references/reference1.0:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/references/yelp/reference1.0
+    sha256: 027eebd99881c962fcfc307cef700d7a4dad660bbbe56798b1b5b50848695318
+    git_blob: null
+  yelp-references/reference1.1:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/references/yelp/reference1.1
+    sha256: fcfddaca014fd1ca15f168519abca1ec8446ac32b09fb4e03c13cabecf9e7b5c
+    git_blob: null
+  yelp-references/reference2.0:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/references/yelp/reference2.0
+    sha256: cd7ea125ed01cb14215e4001351a6bc7435ea6ca49d2962d8fcced535ebee523
+    git_blob: null
+  yelp-references/reference2.1:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/references/yelp/reference2.1
+    sha256: eae00138a54354e190459ede15d327b7de469a5e98fb459eddda66c06fcf35f4
+    git_blob: null
+  yelp-references/reference3.0:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/references/yelp/reference3.0
+    sha256: 48fcde5e4c31b0d5557ce23a916788f3ab63158c6dc2127d1699af69e1e882fb
+    git_blob: null
+  yelp-references/reference3.1:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/references/yelp/reference3.1
+    sha256: df2bd05e05e133b324b3cdff32a9af5d49130ec1a3177eaa05a2afa7fac57a62
+    git_blob: null
+  yelp-shen/sentiment.dev.0:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/shentianxiao/language-style-transfer/f078a9d342705ea62b04dd3ac5926d3467c2ac63/data/yelp/sentiment.dev.0
+    sha256: 405ef6d4bfbc8bb92c3c55b496f315069cb5edb49ed34a07b1206341b83c344b
+    git_blob: null
+  yelp-shen/sentiment.dev.1:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/shentianxiao/language-style-transfer/f078a9d342705ea62b04dd3ac5926d3467c2ac63/data/yelp/sentiment.dev.1
+    sha256: 3509f6573411bbda2d5c071ed72ad276c12356c15c06205b8fdf74b217970c61
+    git_blob: null
+  yelp-shen/sentiment.test.0:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/shentianxiao/language-style-transfer/f078a9d342705ea62b04dd3ac5926d3467c2ac63/data/yelp/sentiment.test.0
+    sha256: b7466e8859e9948892a859af7938a82c801c99b69f884014082fd072a155bbf2
+    git_blob: null
+  yelp-shen/sentiment.test.1:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/shentianxiao/language-style-transfer/f078a9d342705ea62b04dd3ac5926d3467c2ac63/data/yelp/sentiment.test.1
+    sha256: a66e0ec3f0e1230ad4d2c822750a381cf6d99a99fa9b5ae79546f21ff79ed5c3
+    git_blob: null
+  yelp-released/cae.0:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/CrossAlignment_Shen/test.0.tsf
+    sha256: b69ed0bf3a3142bf9861a72017b02afb2123e56357b86f5dbc9b7cadee34a81f
+    git_blob: null
+  yelp-released/cae.1:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/CrossAlignment_Shen/test.1.tsf
+    sha256: 776ff16519477bf7a6f0bd3d8eb5d3360aeffdcc2ea79eb529e0ae4c1e254742
+    git_blob: null
+  yelp-released/delete_retrieve.0:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/DeleteRetrieve_Li/test.0.tsf
+    sha256: 79a6a442f1b730880a78ee2bd39c9cd5530b73fcf03034ffb84163d074540132
+    git_blob: null
+  yelp-released/delete_retrieve.1:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/DeleteRetrieve_Li/test.1.tsf
+    sha256: 3a638dab037bdd65eea74e8f2a3ea94c93c06c89c48d44430d37291c15a8ca46
+    git_blob: null
+  yelp-released/dualrl.0:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/DualRL/test.0.tsf
+    sha256: c8938a1ebc60cafd9accb5d1656c7946d37b7abf16c32446abedbfa368da48e4
+    git_blob: null
+  yelp-released/dualrl.1:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/DualRL/test.1.tsf
+    sha256: 71c9c30ba68dd724e3b12b345e3700056d7487b95020bd4fc8de5a086a434c07
+    git_blob: null
+  yelp-released/mae.0:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/Multidecoder_Fu/test.0.tsf
+    sha256: 74eb620634897977f1b7549cfef23d3bf9ca6f1210a0d60d7e80ab3d865ccce1
+    git_blob: null
+  yelp-released/mae.1:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/Multidecoder_Fu/test.1.tsf
+    sha256: 029bac6c6200a2d0cf6b32462ec68539ef5414224b6c6aaf2d5ebda4d7d5072d
+    git_blob: null
+  yelp-released/nast.0:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/thu-coai/NAST/ef765d412f6e9a2ebdcc7d62c99ec2e883d0e17a/outputs/YELP/stytrans_simple/neg2pos.txt
+    sha256: 3f487228b9656db3829609229b3f6785c1c217afeac2d64448e9a18649bba58b
+    git_blob: null
+  yelp-released/nast.1:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/thu-coai/NAST/ef765d412f6e9a2ebdcc7d62c99ec2e883d0e17a/outputs/YELP/stytrans_simple/pos2neg.txt
+    sha256: e35dc73cc612c2b5e4917e139768515ffeb3879d77527548cfcc50f5e5db9935
+    git_blob: null
+  yelp-released/style_transformer.0:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/fastnlp/style-transformer/5105cb58da8d121d1177d5a5ea38f7402df2b02b/outputs/yelp/output.0.ours_multi
+    sha256: cbe84cedca887e70e55d724e9055ae46ff76e8864a8820d12a4b0d638db148a2
+    git_blob: null
+  yelp-released/style_transformer.1:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/fastnlp/style-transformer/5105cb58da8d121d1177d5a5ea38f7402df2b02b/outputs/yelp/output.1.ours_multi
+    sha256: fb218851b017780f399417df079472180dc775f7f0174cc8fafa53c918c57e4a
+    git_blob: null
+  yelp-released/tsst.0:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/xiaofei05/TSST/450d0d8c18002b50a50b4b642ace7769d476e889/outputs/yelp/dense.neg
+    sha256: d94b5185074f9bf3ffdc60b9cd26033782927968f26bb921fc48e6fec5dce9a0
+    git_blob: null
+  yelp-released/tsst.1:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/xiaofei05/TSST/450d0d8c18002b50a50b4b642ace7769d476e889/outputs/yelp/dense.pos
+    sha256: c69d1b1c1e05a6235da17cfe481658efa244778945217a8ed6d17fd4b0e0cc9e
+    git_blob: null
+  yelp-released/unsupervised_mt.0:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/UnsuperMT_Zhang/test.0.tsf
+    sha256: 037298117e71df66fa8172cb3c58dbc9adb4058f001554f54a18c644fdd3c073
+    git_blob: null
+  yelp-released/unsupervised_mt.1:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/UnsuperMT_Zhang/test.1.tsf
+    sha256: 711af79929e5f979052f830deb4c1c03ebc011276e2f089dccbefc716d4b6357
+    git_blob: null
+  yelp-shen/sentiment.train.0:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/shentianxiao/language-style-transfer/f078a9d342705ea62b04dd3ac5926d3467c2ac63/data/yelp/sentiment.train.0
+    sha256: null
+    git_blob: 036fc63dbd061c90f6ee7239153a091e65efebaf
+  yelp-shen/sentiment.train.1:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/shentianxiao/language-style-transfer/f078a9d342705ea62b04dd3ac5926d3467c2ac63/data/yelp/sentiment.train.1
+    sha256: null
+    git_blob: bacfff7637e2e98b9c37590c29e81f0ec99bf7ab
+  oracle-train.jsonl:
+    path: null
+    make: oracle_samples
+    size: 10000
+    oracle: oracle/target_params_py3.pkl
+    url: null
+    sha256: null
+    git_blob: null
+  oracle-valid.jsonl:
+    path: null
+    make: oracle_samples
+    size: 2000
+    oracle: oracle/target_params_py3.pkl
+    url: null
+    sha256: null
+    git_blob: null
+  oracle-test.jsonl:
+    path: null
+    make: oracle_samples
+    size: 2000
+    oracle: oracle/target_params_py3.pkl
+    url: null
+    sha256: null
+    git_blob: null
+  demo.jsonl:
+    path: null
+    make: demo_corpus
+    size: 6000
+    oracle: null
+    url: null
+    sha256: null
+    git_blob: null
+  demo-oracle.pkl:
+    path: null
+    make: demo_oracle
+    size: 100
+    oracle: null
+    url: null
+    sha256: null
+    git_blob: null
+  demo-oracle.jsonl:
+    path: null
+    make: oracle_samples
+    size: 1500
+    oracle: demo-oracle.pkl
+    url: null
+    sha256: null
+    git_blob: null
+corpora:
+  yelp:
+    parts:
+    - encoding: utf-8
+      text_column: null
+      label_column: null
+      scale: null
+      source: yelp-shen/sentiment.dev.0
+      format: lines
+      split: train
+      label: negative
+      references: []
+    - encoding: utf-8
+      text_column: null
+      label_column: null
+      scale: null
+      source: yelp-shen/sentiment.dev.1
+      format: lines
+      split: train
+      label: positive
+      references: []
+    - encoding: utf-8
+      text_column: null
+      label_column: null
+      scale: null
+      source: yelp-shen/sentiment.test.0
+      format: lines
+      split: train
+      label: negative
+      references: []
+    - encoding: utf-8
+      text_column: null
+      label_column: null
+      scale: null
+      source: yelp-shen/sentiment.test.1
+      format: lines
+      split: train
+      label: positive
+      references: []
+    - encoding: utf-8
+      text_column: null
+      label_column: null
+      scale: null
+      source: yelp-li/sentiment.dev.0
+      format: lines
+      split: valid
+      label: negative
+      references: []
+    - encoding: utf-8
+      text_column: null
+      label_column: null
+      scale: null
+      source: yelp-li/sentiment.dev.1
+      format: lines
+      split: valid
+      label: positive
+      references: []
+    - encoding: utf-8
+      text_column: null
+      label_column: null
+      scale: null
+      source: yelp-li/sentiment.test.0
+      format: lines
+      split: test
+      label: negative
+      references:
+      - source: yelp-references/reference0.0
+        encoding: utf-8
+      - source: yelp-references/reference1.0
+        encoding: utf-8
+      - source: yelp-references/reference2.0
+        encoding: gbk
+      - source: yelp-references/reference3.0
+        encoding: utf-8
+    - encoding: utf-8
+      text_column: null
+      label_column: null
+      scale: null
+      source: yelp-li/sentiment.test.1
+      format: lines
+      split: test
+      label: positive
+      references:
+      - source: yelp-references/reference0.1
+        encoding: utf-8
+      - source: yelp-references/reference1.1
+        encoding: utf-8
+      - source: yelp-references/reference2.1
+        encoding: utf-8
+      - source: yelp-references/reference3.1
+        encoding: utf-8
+    pretokenised: true
+    held_out_share: 0.1
+    longest: null
+    most_sentences: null
+    tasks:
+    - transfer
+    max_tokens: 15
+    filter_threshold: 0.8
+    classifier:
+      min_count: 2
+      max_tokens: 64
+      embedding_size: 128
+      filters: 100
+      dropout: 0.5
+      batch_size: 128
+      learning_rate: 0.002
+      epochs: 2
+    oracle: null
+    more_parts: []
+    note: The paper used another cut of Yelp, with 510K training sentences of up to
+      20 tokens.
+  mr:
+    parts:
+    - encoding: utf-8
+      text_column: null
+      label_column: null
+      scale: null
+      source: mr/stsa.binary.train
+      format: numbered
+      split: train
+      label: null
+      references: []
+    - encoding: utf-8
+      text_column: null
+      label_column: null
+      scale: null
+      source: mr/stsa.binary.dev
+      format: numbered
+      split: valid
+      label: null
+      references: []
+    - encoding: utf-8
+      text_column: null
+      label_column: null
+      scale: null
+      source: mr/stsa.binary.test
+      format: numbered
+      split: test
+      label: null
+      references: []
+    pretokenised: true
+    held_out_share: 0.1
+    longest: null
+    most_sentences: null
+    tasks:
+    - generation
+    max_tokens: 15
+    filter_threshold: 0.0
+    classifier:
+      min_count: 1
+      max_tokens: 64
+      embedding_size: 128
+      filters: 100
+      dropout: 0.5
+      batch_size: 64
+      learning_rate: 0.001
+      epochs: 6
+    oracle: null
+    more_parts: []
+    note: The paper trained on 4,503 sentences and judged them with a stronger classifier.
+  br:
+    parts:
+    - encoding: utf-8
+      text_column: null
+      label_column: null
+      scale: null
+      source: br/reviews
+      format: beer
+      split: null
+      label: null
+      references: []
+    pretokenised: true
+    held_out_share: 0.1
+    longest: null
+    most_sentences: null
+    tasks:
+    - generation
+    max_tokens: 15
+    filter_threshold: 0.0
+    classifier:
+      min_count: 2
+      max_tokens: 64
+      embedding_size: 128
+      filters: 100
+      dropout: 0.5
+      batch_size: 64
+      learning_rate: 0.001
+      epochs: 3
+    oracle: null
+    more_parts: []
+    note: These come from 5,000 lemmatised reviews; the paper had 1.4M sentences.
+  cr:
+    parts:
+    - encoding: utf-8
+      text_column: null
+      label_column: null
+      scale: null
+      source: cr/custrev.all
+      format: numbered
+      split: null
+      label: null
+      references: []
+    pretokenised: true
+    held_out_share: 0.1
+    longest: null
+    most_sentences: null
+    tasks:
+    - generation
+    max_tokens: 15
+    filter_threshold: 0.0
+    classifier:
+      min_count: 1
+      max_tokens: 64
+      embedding_size: 128
+      filters: 100
+      dropout: 0.5
+      batch_size: 64
+      learning_rate: 0.001
+      epochs: 10
+    oracle: null
+    more_parts: []
+    note: The paper trained on 1,525 sentences and held none out.
+  oracle:
+    parts:
+    - encoding: utf-8
+      text_column: null
+      label_column: null
+      scale: null
+      source: oracle-train.jsonl
+      format: jsonl
+      split: train
+      label: null
+      references: []
+    - encoding: utf-8
+      text_column: null
+      label_column: null
+      scale: null
+      source: oracle-valid.jsonl
+      format: jsonl
+      split: valid
+      label: null
+      references: []
+    - encoding: utf-8
+      text_column: null
+      label_column: null
+      scale: null
+      source: oracle-test.jsonl
+      format: jsonl
+      split: test
+      label: null
+      references: []
+    pretokenised: true
+    held_out_share: 0.1
+    longest: null
+    most_sentences: null
+    tasks:
+    - oracle
+    max_tokens: 20
+    filter_threshold: 0.0
+    classifier:
+      min_count: 1
+      max_tokens: 64
+      embedding_size: 128
+      filters: 100
+      dropout: 0.5
+      batch_size: 64
+      learning_rate: 0.001
+      epochs: 6
+    oracle: oracle/target_params_py3.pkl
+    more_parts: []
+    note: ''
+  demo:
+    parts:
+    - encoding: utf-8
+      text_column: null
+      label_column: null
+      scale: null
+      source: demo.jsonl
+      format: jsonl
+      split: null
+      label: null
+      references: []
+    pretokenised: true
+    held_out_share: 0.1
+    longest: null
+    most_sentences: null
+    tasks:
+    - transfer
+    - generation
+    max_tokens: 15
+    filter_threshold: 0.8
+    classifier:
+      min_count: 1
+      max_tokens: 64
+      embedding_size: 32
+      filters: 32
+      dropout: 0.5
+      batch_size: 64
+      learning_rate: 0.005
+      epochs: 4
+    oracle: null
+    more_parts: []
+    note: They come from a built-in grammar, so the figures say nothing about the
+      papers.
+  demo_oracle:
+    parts:
+    - encoding: utf-8
+      text_column: null
+      label_column: null
+      scale: null
+      source: demo-oracle.jsonl
+      format: jsonl
+      split: null
+      label: null
+      references: []
+    pretokenised: true
+    held_out_share: 0.1
+    longest: null
+    most_sentences: null
+    tasks:
+    - oracle
+    max_tokens: 20
+    filter_threshold: 0.0
+    classifier:
+      min_count: 1
+      max_tokens: 64
+      embedding_size: 128
+      filters: 100
+      dropout: 0.5
+      batch_size: 64
+      learning_rate: 0.001
+      epochs: 6
+    oracle: demo-oracle.pkl
+    more_parts: []
+    note: They come from a small random oracle, so the figures say nothing about the
+      paper.
+systems:
+  cae:
+    method: cae
+    like: null
+    start_from: null
+    tasks: null
+    corpora: null
+    control: null
+    settings: {}
+    per_corpus: {}
+    sampling: {}
+  mae:
+    method: mae
+    like: null
+    start_from: null
+    tasks: null
+    corpora: null
+    control: null
+    settings: {}
+    per_corpus: {}
+    sampling: {}
+  smae:
+    method: smae
+    like: null
+    start_from: null
+    tasks: null
+    corpora: null
+    control: null
+    settings: {}
+    per_corpus: {}
+    sampling: {}
+  smae_no_memory:
+    method: null
+    like: smae
+    start_from: null
+    tasks: null
+    corpora: null
+    control: null
+    settings:
+      sentiment: none
+    per_corpus: {}
+    sampling: {}
+  smae_label:
+    method: null
+    like: smae
+    start_from: null
+    tasks: null
+    corpora: null
+    control: null
+    settings:
+      sentiment: label
+    per_corpus: {}
+    sampling: {}
+  editor:
+    method: editor
+    like: null
+    start_from: null
+    tasks: null
+    corpora: null
+    control: null
+    settings: {}
+    per_corpus: {}
+    sampling: {}
+  rnnlm:
+    method: rnnlm
+    like: null
+    start_from: null
+    tasks:
+    - generation
+    - oracle
+    corpora: null
+    control: null
+    settings: {}
+    per_corpus:
+      br:
+        hidden_size: 192
+        learning_rate: 0.007
+        dropout: 0.05
+        shared_epochs: 2
+        epochs: 9
+      cr:
+        epochs: 8
+        learning_rate: 0.005
+      oracle:
+        min_count: 1
+        hidden_size: 32
+        head_size: 512
+        tied: false
+        dropout: 0
+        learning_rate: 0.01
+        shared_epochs: 20
+        epochs: 1
+        curve_samples: 500
+    sampling: {}
+  seqgan:
+    method: seqgan
+    like: null
+    start_from: rnnlm
+    tasks:
+    - generation
+    - oracle
+    corpora: null
+    control: null
+    settings: {}
+    per_corpus:
+      br:
+        rounds: 32
+        generator_batch: 256
+        rollouts: 3
+        generator_rate: 0.0015
+        likelihood_weight: 0.01
+        discriminator_filters: 50
+        discriminator_rate: 0.002
+        discriminator_pretraining: 500
+        discriminator_steps: 3
+      cr:
+        rounds: 20
+      oracle:
+        rollouts: 16
+        rounds: 20
+        generator_rate: 0.004
+        likelihood_weight: 0
+        discriminator_rate: 0.0005
+        curve_samples: 500
+    sampling: {}
+  vae:
+    method: vae
+    like: null
+    start_from: null
+    tasks: null
+    corpora: null
+    control: null
+    settings: {}
+    per_corpus:
+      br:
+        hidden_size: 192
+        learning_rate: 0.007
+        dropout: 0.05
+        shared_epochs: 2
+        epochs: 9
+      cr:
+        epochs: 8
+        learning_rate: 0.005
+    sampling: {}
+  sentigan_k1:
+    method: null
+    like: sentigan
+    start_from: null
+    tasks:
+    - generation
+    - oracle
+    corpora: null
+    control: null
+    settings:
+      mixture: false
+    per_corpus: {}
+    sampling: {}
+  cgan:
+    method: cgan
+    like: null
+    start_from: null
+    tasks: null
+    corpora: null
+    control: null
+    settings: {}
+    per_corpus:
+      br:
+        rounds: 32
+        generator_batch: 256
+        rollouts: 3
+        generator_rate: 0.0015
+        likelihood_weight: 0.01
+        discriminator_filters: 50
+        discriminator_rate: 0.002
+        discriminator_pretraining: 500
+        discriminator_steps: 3
+        hidden_size: 192
+        learning_rate: 0.007
+        dropout: 0.05
+        epochs: 10
+      cr:
+        rounds: 20
+    sampling: {}
+  svae:
+    method: svae
+    like: null
+    start_from: null
+    tasks: null
+    corpora: null
+    control: null
+    settings: {}
+    per_corpus:
+      br:
+        hidden_size: 192
+        learning_rate: 0.007
+        dropout: 0.05
+        epochs: 10
+    sampling: {}
+  sentigan:
+    method: sentigan
+    like: null
+    start_from: rnnlm
+    tasks: null
+    corpora: null
+    control: null
+    settings: {}
+    per_corpus:
+      br:
+        rounds: 32
+        generator_batch: 256
+        rollouts: 3
+        generator_rate: 0.0015
+        likelihood_weight: 0.01
+        discriminator_filters: 50
+        discriminator_rate: 0.002
+        discriminator_pretraining: 500
+        discriminator_steps: 3
+      cr:
+        rounds: 20
+      oracle:
+        rollouts: 16
+        rounds: 20
+        generator_rate: 0.004
+        likelihood_weight: 0
+        discriminator_rate: 0.0005
+        curve_samples: 500
+    sampling: {}
+  rankgan:
+    method: rankgan
+    like: null
+    start_from: rnnlm
+    tasks:
+    - oracle
+    corpora: null
+    control: null
+    settings: {}
+    per_corpus:
+      oracle:
+        rollouts: 16
+        rounds: 20
+        generator_rate: 0.004
+        likelihood_weight: 0
+        discriminator_rate: 0.0005
+        curve_samples: 500
+    sampling: {}
+  rnnlm_t0.8:
+    method: null
+    like: rnnlm
+    start_from: null
+    tasks: null
+    corpora: null
+    control: true
+    settings: {}
+    per_corpus: {}
+    sampling:
+      temperature: 0.8
+  rnnlm_t0.9:
+    method: null
+    like: rnnlm
+    start_from: null
+    tasks: null
+    corpora: null
+    control: true
+    settings: {}
+    per_corpus: {}
+    sampling:
+      temperature: 0.9
+  rnnlm_t1.1:
+    method: null
+    like: rnnlm
+    start_from: null
+    tasks: null
+    corpora: null
+    control: true
+    settings: {}
+    per_corpus: {}
+    sampling:
+      temperature: 1.1
+  constant_reward:
+    method: null
+    like: seqgan
+    start_from: null
+    tasks:
+    - oracle
+    corpora: null
+    control: true
+    settings:
+      constant_reward: true
+    per_corpus: {}
+    sampling: {}
+  sentigan_literal:
+    method: null
+    like: sentigan
+    start_from: null
+    tasks: null
+    corpora: null
+    control: true
+    settings:
+      objective: literal
+    per_corpus: {}
+    sampling: {}
+  sentigan_k1_literal:
+    method: null
+    like: sentigan_k1
+    start_from: null
+    tasks:
+    - oracle
+    corpora: null
+    control: true
+    settings:
+      objective: literal
+    per_corpus: {}
+    sampling: {}
+released:
+  released_cae:
+    corpus: yelp
+    files:
+      negative: yelp-released/cae.0
+      positive: yelp-released/cae.1
+  released_mae:
+    corpus: yelp
+    files:
+      negative: yelp-released/mae.0
+      positive: yelp-released/mae.1
+  delete_retrieve:
+    corpus: yelp
+    files:
+      negative: yelp-released/delete_retrieve.0
+      positive: yelp-released/delete_retrieve.1
+  unsupervised_mt:
+    corpus: yelp
+    files:
+      negative: yelp-released/unsupervised_mt.0
+      positive: yelp-released/unsupervised_mt.1
+  dualrl:
+    corpus: yelp
+    files:
+      negative: yelp-released/dualrl.0
+      positive: yelp-released/dualrl.1
+  style_transformer:
+    corpus: yelp
+    files:
+      negative: yelp-released/style_transformer.0
+      positive: yelp-released/style_transformer.1
+  nast:
+    corpus: yelp
+    files:
+      negative: yelp-released/nast.0
+      positive: yelp-released/nast.1
+  tsst:
+    corpus: yelp
+    files:
+      negative: yelp-released/tsst.0
+      positive: yelp-released/tsst.1
+tables:
+  table1:
+    title: Table 1 of both papers
+    caption: The row real gives the evaluator's accuracy on test sentences. Outside
+      config/paper.yaml, CAE and the generators on br are narrower than in their papers,
+      and all train for fewer steps.
+    kind: summary
+    tasks:
+    - transfer
+    - generation
+    systems:
+    - real
+    - '*'
+    corpora: null
+    metrics: null
+    validation: false
+  smae/table1:
+    title: 'SMAE, Table 1: accuracy and content'
+    caption: success_bleu leaves out the rewrites that failed, as the paper's code
+      does.
+    kind: summary
+    tasks:
+    - transfer
+    systems:
+    - real
+    - '*'
+    corpora: null
+    metrics: null
+    validation: false
+  smae/differences:
+    title: 'SMAE: differences between rewriters'
+    caption: ''
+    kind: differences
+    tasks:
+    - transfer
+    systems:
+    - '*'
+    corpora: null
+    metrics: null
+    validation: false
+  smae/table3:
+    title: 'SMAE, Table 3: examples'
+    caption: ''
+    kind: examples
+    tasks:
+    - transfer
+    systems:
+    - cae
+    - mae
+    - smae
+    corpora: null
+    metrics: null
+    validation: false
+  smae/table4:
+    title: 'SMAE, Table 4: what the memories do'
+    caption: smae_no_memory is told no label; smae_label has one learned vector for
+      each memory.
+    kind: summary
+    tasks:
+    - transfer
+    systems:
+    - smae
+    - smae_no_memory
+    - smae_label
+    corpora: null
+    metrics: null
+    validation: false
+  smae/table5:
+    title: 'SMAE, Table 5: new words'
+    caption: Words that the source lacks are in bold.
+    kind: examples
+    tasks:
+    - transfer
+    systems:
+    - smae
+    corpora: null
+    metrics: null
+    validation: false
+  smae/errors:
+    title: 'SMAE: error analysis'
+    caption: ''
+    kind: errors
+    tasks:
+    - transfer
+    systems:
+    - smae
+    corpora: null
+    metrics: null
+    validation: false
+  leaderboard:
+    title: Leaderboard of rewriters
+    caption: copy is the input unchanged. human is the first reference, whose reference_bleu
+      is against the other references only.
+    kind: summary
+    tasks:
+    - transfer
+    systems:
+    - '*'
+    - released
+    corpora: null
+    metrics: null
+    validation: false
+  sentigan/table1:
+    title: 'SentiGAN, Table 1: accuracy'
+    caption: Both SentiGANs use the log form of the penalty, which for k = 1 is SeqGAN
+      with a baseline.
+    kind: summary
+    tasks:
+    - generation
+    systems:
+    - real
+    - '*'
+    corpora: null
+    metrics:
+    - accuracy
+    - perplexity
+    - copies
+    - kl
+    - distilbert_accuracy
+    - gpt2_perplexity
+    validation: false
+  sentigan/table2:
+    title: 'SentiGAN, Table 2: novelty'
+    caption: Nonsense is novel too, so read it beside perplexity and copies.
+    kind: summary
+    tasks:
+    - generation
+    systems:
+    - real
+    - '*'
+    corpora: null
+    metrics:
+    - novelty
+    - perplexity
+    - copies
+    validation: false
+  sentigan/table3:
+    title: 'SentiGAN, Table 3: diversity'
+    caption: Diversity falls as samples are added, so the smaller real set is not
+      comparable.
+    kind: summary
+    tasks:
+    - generation
+    systems:
+    - real
+    - '*'
+    corpora: null
+    metrics:
+    - diversity
+    - samples
+    - perplexity
+    - copies
+    validation: false
+  sentigan/table4:
+    title: 'SentiGAN, Table 4: examples'
+    caption: ''
+    kind: examples
+    tasks:
+    - generation
+    systems:
+    - sentigan
+    - cgan
+    corpora:
+    - mr
+    - demo
+    metrics: null
+    validation: false
+  sentigan/table5:
+    title: 'SentiGAN, Table 5: the oracle'
+    caption: rnnlm is the paper's MLE row. Oracle NLL rewards collapse, so a gain
+      counts only beside held-out NLL, distinct 4-grams and the two controls, rnnlm_t0.9
+      and constant_reward. sentigan_k1 uses the log form of the penalty, which is
+      SeqGAN with a baseline.
+    kind: summary
+    tasks:
+    - oracle
+    systems:
+    - real
+    - '*'
+    - rnnlm_t0.9
+    - constant_reward
+    corpora: null
+    metrics: null
+    validation: false
+  sentigan/objectives:
+    title: 'SentiGAN: the log and the literal objective'
+    caption: Each pair starts from the same RNNLM. Only the literal form tests the
+      paper's claim about its objective.
+    kind: summary
+    tasks:
+    - generation
+    - oracle
+    systems:
+    - sentigan
+    - sentigan_literal
+    - sentigan_k1
+    - sentigan_k1_literal
+    corpora:
+    - mr
+    - oracle
+    - demo
+    - demo_oracle
+    metrics: null
+    validation: false
+  sentigan/temperature:
+    title: 'SentiGAN: adversarial training against a cooler sampler'
+    caption: Both SentiGANs use the log form of the penalty, which for k = 1 is SeqGAN
+      with a baseline.
+    kind: summary
+    tasks:
+    - generation
+    systems:
+    - rnnlm
+    - rnnlm_t0.9
+    - rnnlm_t0.8
+    - rnnlm_t1.1
+    - seqgan
+    - sentigan_k1
+    - cgan
+    - sentigan
+    corpora: null
+    metrics:
+    - accuracy
+    - perplexity
+    - diversity
+    - novelty
+    - copies
+    validation: false
+  validation:
+    title: Validation scores
+    caption: The table to tune by. The filter classifier judges here, never the evaluator.
+    kind: summary
+    tasks:
+    - transfer
+    - generation
+    - oracle
+    systems:
+    - real
+    - '*'
+    corpora: null
+    metrics: null
+    validation: true
+figures:
+  leaderboard:
+    kind: leaderboard
+    table: leaderboard
+  sentigan/figure2:
+    kind: perplexity
+    table: sentigan/table1
+  sentigan/figure4:
+    kind: learning_curves
+    table: sentigan/table5
+  sentigan/temperature:
+    kind: temperature
+    table: sentigan/temperature
+published:
+  yelp:
+    real:
+      accuracy: 94.0
+    cae:
+      accuracy: 71.96
+      bleu: 2.77
+      sentiment: 6.55
+      content: 4.46
+      fluency: 5.98
+    mae:
+      accuracy: 74.59
+      bleu: 5.45
+      sentiment: 6.64
+      content: 4.43
+      fluency: 5.36
+    smae:
+      accuracy: 76.64
+      bleu: 24.0
+      sentiment: 6.57
+      content: 5.98
+      fluency: 6.69
+    smae_no_memory:
+      accuracy: 14.08
+      bleu: 26.09
+  mr:
+    real:
+      accuracy: 0.892
+      diversity: 0.753
+    rnnlm:
+      accuracy: 0.622
+      novelty: 0.267
+      diversity: 0.691
+    seqgan:
+      accuracy: 0.717
+      novelty: 0.298
+      diversity: 0.641
+    vae:
+      accuracy: 0.751
+      novelty: 0.287
+      diversity: 0.661
+    sentigan_k1:
+      accuracy: 0.803
+      novelty: 0.344
+      diversity: 0.711
+    cgan:
+      accuracy: 0.822
+      novelty: 0.368
+      diversity: 0.726
+    svae:
+      accuracy: 0.831
+      novelty: 0.328
+      diversity: 0.692
+    sentigan:
+      accuracy: 0.885
+      novelty: 0.395
+      diversity: 0.741
+  br:
+    real:
+      accuracy: 0.874
+      diversity: 0.705
+    rnnlm:
+      accuracy: 0.595
+      novelty: 0.283
+      diversity: 0.677
+    seqgan:
+      accuracy: 0.684
+      novelty: 0.328
+      diversity: 0.636
+    vae:
+      accuracy: 0.721
+      novelty: 0.347
+      diversity: 0.658
+    sentigan_k1:
+      accuracy: 0.75
+      novelty: 0.409
+      diversity: 0.687
+    cgan:
+      accuracy: 0.773
+      novelty: 0.398
+      diversity: 0.688
+    svae:
+      accuracy: 0.793
+      novelty: 0.369
+      diversity: 0.687
+    sentigan:
+      accuracy: 0.841
+      novelty: 0.427
+      diversity: 0.713
+  cr:
+    real:
+      accuracy: 0.846
+      diversity: 0.741
+    rnnlm:
+      accuracy: 0.552
+      novelty: 0.399
+      diversity: 0.663
+    seqgan:
+      accuracy: 0.632
+      novelty: 0.437
+      diversity: 0.619
+    vae:
+      accuracy: 0.643
+      novelty: 0.417
+      diversity: 0.62
+    sentigan_k1:
+      accuracy: 0.731
+      novelty: 0.479
+      diversity: 0.668
+    cgan:
+      accuracy: 0.762
+      novelty: 0.482
+      diversity: 0.68
+    svae:
+      accuracy: 0.727
+      novelty: 0.437
+      diversity: 0.649
+    sentigan:
+      accuracy: 0.803
+      novelty: 0.549
+      diversity: 0.708
+  oracle:
+    rnnlm:
+      oracle_nll: 9.038
+    seqgan:
+      oracle_nll: 8.736
+    rankgan:
+      oracle_nll: 8.247
+    sentigan_k1:
+      oracle_nll: 6.924

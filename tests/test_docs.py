@@ -1,0 +1,52 @@
+import re
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
+
+
+def readme_rows(first_header):
+    table = re.search(
+        rf"^\| {first_header} \|.*?\n\n", (ROOT / "README.md").read_text(), re.M | re.S
+    )
+    return [
+        [cell.strip(" `") for cell in line.split("|")[1:-1]]
+        for line in table[0].strip().splitlines()[2:]
+    ]
+
+
+def as_precise_as(shown, value):
+    return f"{value:.{len(shown.partition('.')[2])}f}"
+
+
+def means(name):
+    table = pd.read_csv(ROOT / "results/reference" / name)
+    return table.set_index(["corpus", "system", "metric"])["mean"].to_dict()
+
+
+def test_the_readmes_rewriting_figures_are_the_reference_ones():
+    reference, rows = means("leaderboard.csv"), readme_rows("Rewriter")
+    assert rows
+    for system, *cells in rows:
+        for metric, shown in zip(
+            ["accuracy", "bleu", "reference_bleu", "perplexity"], cells, strict=True
+        ):
+            assert shown == as_precise_as(shown, reference["yelp", system.split("`")[0], metric])
+
+
+def test_the_readmes_generation_figures_are_the_reference_ones():
+    reference, rows = means("table1.csv"), readme_rows("Generator")
+    assert rows
+    for system, *cells in rows:
+        for corpus, cell in zip(["mr", "br", "cr"], cells, strict=True):
+            for metric, shown in zip(["accuracy", "perplexity"], cell.split(" / "), strict=True):
+                assert shown == as_precise_as(shown, reference[corpus, system, metric])
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
