@@ -135,7 +135,9 @@ def test_a_splice_keeps_each_halfs_label():
 def test_a_words_lean_is_its_smoothed_log_ratio():
     lexicon = Lexicon(language())
     lexicon.count(Examples(tensor([[2, 2, 2, 3], [3, 4, 4, 4]]), tensor([0, 1])))
-    assert lexicon.lean[0, 2:5].tolist() == pytest.approx([math.log(5 / 2), 0, math.log(2 / 5)])
+    assert lexicon.lean[0, 2:5].tolist() == pytest.approx(
+        [math.log(3.7 / 0.7), 0, math.log(0.7 / 3.7)]
+    )
 
 
 def test_edits_replace_insert_and_delete():

@@ -16,7 +16,7 @@ from senti.transfer.editor.lexicon import Lexicon
 from senti.transfer.editor.proposals import Proposer
 from senti.transfer.editor.search import CLEAR_LEAN, NEW, Search
 from senti.transfer.editor.settings import Settings
-from senti.transfer.editor.surface import Change, Surface, address_starts, changed, names
+from senti.transfer.editor.surface import Change, Surface, changed, names, whole_addresses
 from senti.transfer.rewriter import Rewriter
 from senti.transfer.typed import is_tokenised, sentence_slices, typed_spans
 
@@ -43,7 +43,7 @@ class Model(Rewriter):
 
     def pieces(self, line: int, text: str) -> Iterator[Piece]:
         """Its sentences. Names and addresses are read as unknown words, which no edit removes."""
-        spans, addresses = typed_spans(text, self.language), address_starts(text)
+        spans = whole_addresses(text, typed_spans(text, self.language))
         words, tokenised = (
             [normalise(text[slice(*span)]) for span in spans],
             text.islower() and is_tokenised(text),
@@ -51,9 +51,7 @@ class Model(Rewriter):
         for part in sentence_slices(words, LONGEST_PIECE):
             surface = Surface(text, spans[part], self.language.spelling, tokenised)
             tokens = self.language.numbers(words[part])
-            for i in names(surface.forms) | {
-                i for i, span in enumerate(spans[part]) if span[0] in addresses
-            }:
+            for i in names(surface.forms):
                 tokens[i] = UNKNOWN
             yield Piece(line, surface, tokens)
 

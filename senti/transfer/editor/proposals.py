@@ -6,7 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from senti.corpus.language import END
+from senti.corpus.language import END, UNKNOWN
 from senti.transfer.editor.context import pick
 from senti.transfer.editor.filler import HOLE_SIZES, Filler
 from senti.transfer.editor.lexicon import Lexicon
@@ -59,6 +59,9 @@ class Proposer:
         values = torch.stack([self.cost[tokens], self.promise[tokens], ~free], 2)
         cost, promise, fixed = span_sums(values, start, stop).unbind(2)
         possible = (fixed < 0.5) & (stop <= (tokens != END).sum(1, keepdim=True))
+        # Nothing comes between the parts of a name or a price.
+        joined = F.pad((tokens[:, 1:] == UNKNOWN) & ~self.lexicon.editable[tokens[:, :-1]], (1, 1))
+        possible &= ~joined.gather(1, start)
         score = torch.where(possible, -cost - self.settings.edit_cost, -torch.inf)
         return Edits(start, stop, tokens.new_full((*start.shape, LONGEST), END), score, -promise)
 

@@ -27,14 +27,16 @@ def changed(text: str, changes: Iterable[Change]) -> str:
     return "".join([*pieces, text[position:]])
 
 
-def address_starts(text: str) -> set[int]:
-    """The places inside web and e-mail addresses."""
-    return {
-        i
+def whole_addresses(text: str, spans: Sequence[Span]) -> list[Span]:
+    """`spans`, with each web or e-mail address as one, so that no edit falls inside it."""
+    addresses = [
+        (chunk.start(), chunk.start() + len(chunk[0].rstrip(".,;:!?)")))
         for chunk in CHUNKS.finditer(text)
         if ADDRESS.search(chunk[0])
-        for i in range(*chunk.span())
-    }
+    ]
+    inside = {place for span in addresses for place in range(*span)}
+    kept = [span for span in spans if span[0] not in inside]
+    return sorted([*kept, *addresses])
 
 
 def names(forms: Sequence[str]) -> set[int]:
