@@ -9,7 +9,8 @@ import regex
 from senti.errors import SentiError
 
 STARS = regex.compile(
-    r"'?(?<value>[+-]?\d+(?:[.,]\d+)?(?:e\+0+)?)(?: ?(?:/|out of|of) ?\d+(?:\.0)?)?(?: ?(?:stars?|[★*⭐]))?"
+    r"'?(?<value>[+-]?\d+(?:[.,]\d+)?(?:e\+0+)?)"
+    r"(?: ?(?:/|out of|of) ?\d+(?:\.0)?)?(?: ?(?:stars?|[★*⭐]))?"
 )
 STRAY_SHARE = 0.1  # of a column of numbers
 RARE_SHARE, RARE_ROWS = 0.01, 10  # a word label under both is taken for a slip
