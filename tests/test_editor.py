@@ -1,5 +1,6 @@
 import math
 import re
+from copy import deepcopy
 
 import pytest
 import torch
@@ -19,7 +20,7 @@ from senti.transfer.editor.context import Context
 from senti.transfer.editor.critic import Splicer
 from senti.transfer.editor.lexicon import Lexicon
 from senti.transfer.editor.proposals import Edits
-from senti.transfer.editor.search import NEW, Versions, apply
+from senti.transfer.editor.search import NEW, Search, Versions, apply
 from senti.transfer.editor.surface import Surface, changed
 from senti.transfer.typed import is_tokenised, typed_tokens
 from tests.tiny import language, train_tiny
@@ -148,3 +149,24 @@ def test_edits_replace_insert_and_delete():
         [(2, 0), (3, 1), (4, 2), (9, NEW)],
         [(4, 2)],
     ]
+
+
+def test_no_edit_says_a_word_twice_however_much_the_judges_want_it():
+    def put_seven_first(tokens, original):
+        return Edits(
+            tensor([[0]]), tensor([[0]]), tensor([[[7, END, END]]]), tensor([[-0.5]]), None
+        )
+
+    put_seven_first.settings = put_seven_first.label = None
+    search = Search(put_seven_first, critic=None)
+    search.shortfall = lambda tokens, lengths: (3.0 - (tokens == 7).sum(1)).relu()
+    assert search(tensor([[2, 2]])) == [[(7, NEW), (2, 0), (2, 1)]]
+
+
+def test_a_model_of_a_lower_cased_corpus_writes_a_capital_i(editor):
+    model = deepcopy(editor)
+    model.language = editor.language.model_copy(
+        update={"pretokenised": True, "spelling": Spelling()}
+    )
+    (piece,) = model.pieces(0, "Sadly we left.")
+    assert changed("Sadly we left.", piece.surface.changes([0, "i", 2, 3])) == "Sadly I left."

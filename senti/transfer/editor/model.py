@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from senti.corpus.language import END, UNKNOWN, Language
+from senti.corpus.spelling import Spelling
 from senti.corpus.tokeniser import normalise
 from senti.transfer.editor.critic import Critic
 from senti.transfer.editor.filler import Filler
@@ -23,6 +24,7 @@ from senti.transfer.typed import is_tokenised, sentence_slices, typed_spans
 LONGEST_PIECE = 48  # tokens
 BATCH_TOKENS = 512
 OPINION = 2.5  # log-odds against the label that mark a clause as opinionated
+ENGLISH = Spelling(forms={"i": "I"})  # the papers' corpora are in lower case, and cannot teach it
 
 
 class Piece(NamedTuple):
@@ -44,12 +46,11 @@ class Model(Rewriter):
     def pieces(self, line: int, text: str) -> Iterator[Piece]:
         """Its sentences. Names and addresses are read as unknown words, which no edit removes."""
         spans = whole_addresses(text, typed_spans(text, self.language))
-        words, tokenised = (
-            [normalise(text[slice(*span)]) for span in spans],
-            text.islower() and is_tokenised(text),
-        )
+        words = [normalise(text[start:stop]) for start, stop in spans]
+        tokenised = text.islower() and is_tokenised(text)
+        spelling = ENGLISH if self.language.pretokenised else self.language.spelling
         for part in sentence_slices(words, LONGEST_PIECE):
-            surface = Surface(text, spans[part], self.language.spelling, tokenised)
+            surface = Surface(text, spans[part], spelling, tokenised)
             tokens = self.language.numbers(words[part])
             for i in names(surface.forms):
                 tokens[i] = UNKNOWN

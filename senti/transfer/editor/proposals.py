@@ -85,14 +85,12 @@ class Proposer:
             longer.words[..., written] = words.flatten(1)
             longer.score.add_((gains - self.promise[words]).flatten(1))
             longer.promise.add_(self.promise[words].flatten(1))
-            kept = longer._replace(score=longer.score + self.likeness(longer, tokens)).best(
-                settings.holes >> written
-            )
+            likely = longer._replace(score=longer.score + self.likeness(longer, tokens))
+            kept = likely.best(settings.holes >> written)
             edits = longer.take(kept)
             left = pick(left, parents[kept]).flatten(0, 1)
-            left = self.filler.context.extend(left, edits.words[..., written].flatten()).unflatten(
-                0, kept.shape
-            )
+            left = self.filler.context.extend(left, edits.words[..., written].flatten())
+            left = left.unflatten(0, kept.shape)
         found = Edits(*(torch.cat(parts, 1) for parts in zip(*finished, strict=True)))
         return found.take(found.best(settings.proposals))
 
@@ -106,9 +104,8 @@ class Proposer:
         """End each edit here. One that begins or ends by writing what it removes is left out."""
         padded, written = F.pad(tokens, (0, 1)), (edits.words != END).sum(2, keepdim=True)
         first, last = padded.gather(1, edits.start), padded.gather(1, (edits.stop - 1).clamp(min=0))
-        same = (first == edits.words[..., 0]) | (
-            last == edits.words.gather(2, (written - 1).clamp(min=0))[..., 0]
-        )
+        newest = edits.words.gather(2, (written - 1).clamp(min=0))[..., 0]
+        same = (first == edits.words[..., 0]) | (last == newest)
         idle = torch.where(edits.start == edits.stop, written[..., 0] == 0, same)
         score = edits.score + joins + self.likeness(edits, tokens)
         return edits._replace(score=score.masked_fill(idle, -torch.inf))

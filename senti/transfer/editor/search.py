@@ -24,6 +24,10 @@ class Versions(NamedTuple):
         width = int((self.tokens[rows] != END).any(0).sum())
         return Versions(self.tokens[rows, :width], self.origins[rows, :width])
 
+    def stutters(self) -> Tensor:
+        """How often a word follows itself (versions,)."""
+        return ((self.tokens[:, 1:] == self.tokens[:, :-1]) & (self.tokens[:, 1:] != END)).sum(1)
+
     def pairs(self) -> list[list[tuple[int, int]]]:
         rows = zip(self.tokens.tolist(), self.origins.tolist(), strict=True)
         return [[pair for pair in zip(*row, strict=True) if pair[0] != END] for row in rows]
@@ -74,6 +78,8 @@ class Search:
             edited, most = apply(current, edits), before[:, None] + edits.score
             # The critic need not read an edit that costs more than there is left to gain.
             hopeful = (most > 0) & (edited.tokens[:, 0] != END).view_as(most)
+            # Saying an opinion word twice would please the judges, and no reader.
+            hopeful &= edited.stutters().view_as(most) <= current.stutters()[:, None]
             after = torch.full_like(most, torch.inf)
             if hopeful.any():
                 asked = edited.take(hopeful.flatten()).tokens

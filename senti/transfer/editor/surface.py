@@ -1,6 +1,7 @@
 """Putting edits into the text as it was typed. Nothing outside an edit is touched."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from operator import add
 from typing import NamedTuple
 
 import regex
@@ -84,49 +85,37 @@ class Surface:
             forms[:1] = map(capitalised, forms[:1])
         return forms
 
-    def change(self, start: int, stop: int, words: Sequence[str]) -> Change:
-        """Tokens start to stop give way to `words`."""
-        forms, last = self.forms, len(self.forms)
-        left, right = forms[start - 1] if start else "", forms[stop] if stop < last else ""
-        new, lead, trail = (
-            self.cased(words, start, stop),
-            self.gap_before(start),
-            self.gap_before(stop),
-        )
+    def gaps(self, start: int, stop: int, left: str, new: list[str], right: str) -> list[str]:
+        """What stands before each new word, and after the last."""
+        lead, trail = self.gap_before(start), self.gap_before(stop)
         if start == stop and SPACED.match(right):
             trail = ""
         elif start == stop == 0 and not GLUED.match(right) and not GLUED.match(new[-1]):
             trail = " "
-        gaps = (
-            [lead, *[""] * (len(new) - 1), trail]
-            if new
-            else [trail if left[-1:].isalnum() else lead]
-        )
-        written = "".join(
-            self.gap(before, after, had) + (after if number < len(new) else "")
-            for number, (before, after, had) in enumerate(
-                zip([left, *new], [*new, right], gaps, strict=True)
-            )
-        )
+        had = [lead, *[""] * (len(new) - 1), trail]
+        if not new:
+            had = [trail if left[-1:].isalnum() else lead]
+        return list(map(self.gap, [left, *new], [*new, right], had))
+
+    def no_longer_first(self, form: str) -> str:
+        if len(form) > 1 and form.istitle():
+            return self.spelling.forms.get(normalise(form), form.lower())
+        return form
+
+    def change(self, start: int, stop: int, words: Sequence[str]) -> Change:
+        """Tokens start to stop give way to `words`."""
+        left = self.forms[start - 1] if start else ""
+        right = self.forms[stop] if stop < len(self.forms) else ""
+        new = self.cased(words, start, stop)
+        written = "".join(map(add, self.gaps(start, stop, left, new, right), [*new, ""]))
         begin = self.spans[start - 1][1] if start else self.spans[0][0]
-        end = self.spans[stop][0] if right else self.spans[-1][1]
-        # A sentence's capital moves to its new first word.
-        if (
-            right
-            and start == self.first_word
-            and forms[start][0].isupper()
-            and (start == stop or not new)
-        ):
-            usual = self.spelling.forms.get(normalise(right), right.lower())
-            moved = (
-                capitalised(right)
-                if not new
-                else usual
-                if len(right) > 1 and right.istitle()
-                else right
-            )
+        if not right:
+            return Change(begin, self.spans[-1][1], written)
+        at_capital = start == self.first_word and self.forms[start][0].isupper()
+        if at_capital and (start == stop or not new):  # it moves to the new first word
+            moved = self.no_longer_first(right) if new else capitalised(right)
             return Change(begin, self.spans[stop][1], written + moved)
-        return Change(begin, end, written)
+        return Change(begin, self.spans[stop][0], written)
 
     def changes(self, edited: Iterable[int | str]) -> Iterator[Change]:
         """`edited` holds the numbers of the tokens that stay, and new words between them."""
