@@ -16,7 +16,8 @@ corpora:
 
 systems:
   editor:
-    settings: {filler_size: 128, dropout: 0.25}
+    # On little data the critic is too sure of itself, so it must be surer still. Edits cost more.
+    settings: {filler_size: 128, dropout: 0.25, epochs: 14, margin: 2, edit_cost: 4}
   rnnlm:
     settings: {hidden_size: 192, dropout: 0.2, learning_rate: 0.005}
   sentigan:

@@ -6,6 +6,7 @@ from senti.own.inspection import MOST_SENTENCES, Inspection
 
 # Tokens that each model reads in all, which bounds the time whatever the file's size.
 CLASSIFIER_TOKENS, RNNLM_TOKENS, EDITOR_TOKENS = 2_000_000, 5_000_000, 3_000_000
+CRITIC_EPOCHS, CRITIC_FLOOR = 2, 6000  # sentences; reading more, it learns a corpus by heart
 
 
 def recipe(inspection: Inspection, source: str) -> dict[str, Any]:
@@ -16,6 +17,10 @@ def recipe(inspection: Inspection, source: str) -> dict[str, Any]:
         return min(max(round(budget / tokens), 1), most)
 
     sentences = EDITOR_TOKENS * len(lengths) // tokens + 1
+    editing = {
+        "filler_sentences": sentences,
+        "critic_sentences": min(sentences, max(CRITIC_EPOCHS * len(lengths), CRITIC_FLOOR)),
+    }
     likelihood = {
         "shared_epochs": epochs(RNNLM_TOKENS / 2, 8),
         "epochs": epochs(RNNLM_TOKENS / 2, 10),
@@ -32,7 +37,7 @@ def recipe(inspection: Inspection, source: str) -> dict[str, Any]:
     return {
         "corpora": {"reviews": corpus},
         "systems": {
-            "editor": {"settings": {"filler_sentences": sentences, "critic_sentences": sentences}},
+            "editor": {"settings": editing},
             "rnnlm": {"settings": likelihood},
             "sentigan": {"settings": {"rounds": min(max(round(200 / work), 10), 30)}},
         },
