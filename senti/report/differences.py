@@ -1,7 +1,9 @@
 """Paired bootstrap intervals for the differences between rewriters (Koehn 2004)."""
 
+from collections.abc import Iterator
 from itertools import combinations
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,6 +17,7 @@ LEGEND = (
 )
 RESAMPLES = 1000
 METRICS = ("accuracy", "bleu", "reference_bleu")
+COLUMNS = "paper corpus system metric mean std seeds published other low high cell".split()  # noqa: SIM905
 
 
 def resample_weights(sentences: int) -> np.ndarray:
@@ -31,61 +34,41 @@ def weighted(metric: str, each: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return np.array([BLEU.compute_bleu(s[:4], s[4:8], s[8], s[9], "exp").score for s in sums])
 
 
-def report(layout: Layout, results: Path) -> Report:
-    records = []
-    for corpus, rows in layout.by_corpus().items():
-        scores = {row.system: layout.scores(results, row) for row in rows}
-        first = scores[rows[0].system][0]
-        weights = resample_weights(len(first["accuracy_each"]))
-        for metric in (metric for metric in METRICS if metric in first):
-            values = {  # (seeds, 1 + RESAMPLES)
-                system: np.array(
-                    [weighted(metric, np.array(s[f"{metric}_each"]), weights) for s in seeds]
-                )
-                for system, seeds in scores.items()
+def differences(scores: dict[str, list[dict[str, Any]]]) -> Iterator[dict[str, Any]]:
+    """`scores` holds what was measured on one corpus, by system and seed."""
+    first = next(iter(scores.values()))[0]
+    weights = resample_weights(len(first["accuracy_each"]))
+    for metric in (metric for metric in METRICS if metric in first):
+        values = {
+            system: [weighted(metric, np.array(seed[f"{metric}_each"]), weights) for seed in seeds]
+            for system, seeds in scores.items()
+        }
+        for system, other in combinations(values, 2):
+            gaps = np.subtract(values[system], values[other])  # (seeds, 1 + RESAMPLES)
+            low, high = np.percentile(gaps.mean(0)[1:], [2.5, 97.5])
+            yield {
+                "system": system,
+                "metric": metric,
+                "mean": gaps[:, 0].mean(),
+                "std": pd.Series(gaps[:, 0]).std(),
+                "seeds": len(gaps),
+                "published": None,
+                "other": other,
+                "low": low,
+                "high": high,
+                "cell": f"{gaps[:, 0].mean():+.1f} ({low:+.1f} to {high:+.1f})",
             }
-            for system, other in combinations(values, 2):
-                gaps = values[system] - values[other]
-                low, high = np.percentile(gaps.mean(0)[1:], [2.5, 97.5])
-                spread = pd.Series(gaps[:, 0]).std()
-                records.append(
-                    (
-                        "smae",
-                        corpus,
-                        system,
-                        metric,
-                        gaps[:, 0].mean(),
-                        spread,
-                        len(gaps),
-                        None,
-                        other,
-                        low,
-                        high,
-                    )
-                )
-    columns = [
-        "paper",
-        "corpus",
-        "system",
-        "metric",
-        "mean",
-        "std",
-        "seeds",
-        "published",
-        "other",
-        "low",
-        "high",
+
+
+def report(layout: Layout, results: Path) -> Report:
+    records = [
+        {"paper": "smae", "corpus": corpus, **record}
+        for corpus, rows in layout.by_corpus().items()
+        for record in differences({row.system: layout.scores(results, row) for row in rows})
     ]
-    data = pd.DataFrame(records, columns=columns)
-    shown = data.assign(
-        cell=[f"{r.mean:+.1f} ({r.low:+.1f} to {r.high:+.1f})" for r in data.itertuples()]
-    )
-    return Report(
-        data,
-        {
-            corpus: group.pivot(
-                index=["system", "other"], columns="metric", values="cell"
-            ).reset_index()
-            for corpus, group in shown.groupby("corpus", sort=False)
-        },
-    )
+    data = pd.DataFrame(records, columns=COLUMNS)
+    blocks = {
+        corpus: group.pivot(index=["system", "other"], columns="metric", values="cell")
+        for corpus, group in data.groupby("corpus", sort=False)
+    }
+    return Report(data.drop(columns="cell"), {k: b.reset_index() for k, b in blocks.items()})

@@ -29,14 +29,13 @@ def records(layout: Layout, results: Path) -> Iterator[dict[str, object]]:
         outputs = layout.outputs(results, row)
         for label in sorted({output.label for output in outputs}):
             own = [output for output in outputs if output.label == label]
-            for number, (text, _, source, _) in enumerate(
-                own[i] for i in drawn(len(own), COUNT // 2)
-            ):
+            for number, index in enumerate(drawn(len(own), COUNT // 2), 1):
+                text, _, source, _ = own[index]
                 record = {"corpus": row.corpus, "system": row.system, "label": label, "text": text}
                 if source is not None:
                     new_words = " ".join(word for word, new in marked(text, source) if new)
                     record |= {"source": source, "new_words": new_words}
-                yield record | {"example": number + 1}
+                yield record | {"example": number}
 
 
 def report(layout: Layout, results: Path) -> Report:

@@ -12,6 +12,7 @@ LEGEND = "Mean ± standard deviation over seeds; the published figure is in brac
 
 
 def tidy(layout: Layout, results: Path) -> pd.DataFrame:
+    """Accuracy is as the papers give it: in percent for rewriting, and else a fraction."""
     records = []
     for row in layout.rows:
         seeds = layout.scores(results, row)
@@ -19,9 +20,7 @@ def tidy(layout: Layout, results: Path) -> pd.DataFrame:
             k: None for scores in seeds for k, v in scores.items() if isinstance(v, int | float)
         }
         for metric in (m for m in layout.metrics or measured if m in measured):
-            scale = (
-                100 if row.paper == "smae" and metric.endswith("accuracy") else 1
-            )  # as published
+            scale = 100 if row.paper == "smae" and metric.endswith("accuracy") else 1
             values = scale * pd.Series([scores[metric] for scores in seeds if metric in scores])
             records.append(
                 {

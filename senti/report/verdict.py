@@ -7,12 +7,18 @@ from typing import Any
 
 import pandas as pd
 
-from senti.report.layout import Layout
+from senti.report.layout import Layout, Row
 from senti.report.render import Report
 
 LEGEND = "The share of texts that a classifier, which no model has met, gives the wanted label."
 NEEDED = {"real sentences": 0.6, "generated": 0.85, "rewrites": 0.7}
 FLUENT_FROM = 1000  # training sentences of a label
+
+
+def kind_of(row: Row) -> str:
+    if row.system == "real":
+        return "real sentences"
+    return "rewrites" if row.paper == "smae" else "generated"
 
 
 def shortcomings(record: dict[str, Any]) -> Iterator[str]:
@@ -28,12 +34,7 @@ def shortcomings(record: dict[str, Any]) -> Iterator[str]:
 def report(layout: Layout, results: Path) -> Report:
     counts = json.loads(layout.counts_file(results, layout.rows[0].corpus).read_bytes())["labels"]
     shares = {
-        "real sentences"
-        if row.system == "real"
-        else "rewrites"
-        if row.paper == "smae"
-        else "generated": layout.scores(results, row)[0]["accuracy_by_label"]
-        for row in layout.rows
+        kind_of(row): layout.scores(results, row)[0]["accuracy_by_label"] for row in layout.rows
     }
     records = [
         {"label": label, "training sentences": count}
