@@ -24,6 +24,12 @@ def processor() -> str:
     return found[1] if found else platform.machine()
 
 
+def core_minutes(results: Path, seed: int) -> int:
+    """Of all the jobs of a seed that have run in this folder."""
+    files = results.glob(f"logs/*/*/seed{seed}/**/*.seconds")
+    return round(sum(float(run) for file in files for run in file.read_text().split()) / 60)
+
+
 def main(config: Json[Config], files: list[Path]) -> None:
     results = Path(config.results)
     commit = subprocess.check_output(["git", "describe", "--always", "--dirty"], text=True).strip()
@@ -35,6 +41,7 @@ def main(config: Json[Config], files: list[Path]) -> None:
         "date": date.today().isoformat(),
         "seeds": config.seeds,
         "hardware": f"{os.cpu_count()} cores of {processor()}",
+        "core_minutes_of_slowest_seed": max(core_minutes(results, seed) for seed in config.seeds),
         "torch": version("torch"),
     }
     write(results / "reference/provenance.yaml", yaml.safe_dump(record, sort_keys=False))
