@@ -65,6 +65,16 @@ def test_equation_3_charges_each_token_for_what_follows_it(shortcuts):
     assert_close(values, tensor(expected), atol=0.025, rtol=0)
 
 
+def test_each_penalty_is_as_precise_as_n_independent_roll_outs():
+    decoder, start = uniform_generator().start(0, 3000)
+    tokens = torch.full((3000, 4), 2)
+    values = token_penalties(
+        Writer(decoder, 3000), tokens, start, lambda s: (s == 5).any(1).float(), 6
+    )
+    chances = tensor([0.392, 0.32, 0.2, 0])
+    assert_close(values.var(0), chances * (1 - chances) / 6, atol=0, rtol=0.08)
+
+
 def test_roll_outs_agree_with_the_textbook_ones():
     model = Model(language(12), Settings(hidden_size=8, head_size=6)).eval()
     judge = MultiClass(12, 2, SMALL).eval()

@@ -42,9 +42,13 @@ def token_penalties(
 
     V[b, t] is the mean penalty of `rollouts` completions of tokens 0..t. Where token t ends the
     sentence there is nothing to complete, and it is the sentence's own penalty.
+
+    A roll-out that draws the sentence's own next token has become a roll-out of the next prefix, so
+    it takes the penalty of one of those. The completions behind each V stay independent.
     """
     batch, length = tokens.shape
-    values = penalty(tokens)[:, None].repeat(1, length)
+    values = penalty(tokens)[:, None, None].repeat(1, length, rollouts)
+    follows = torch.zeros_like(values, dtype=torch.bool)
     last, sentence = (tokens[:, :-1] != END).T.nonzero().unbind(1)  # prefixes that go on
     states = prefix_states(writer, tokens, start)
     columns = torch.arange(length, device=tokens.device)
@@ -55,6 +59,11 @@ def token_penalties(
         place, own = last[first : first + step], sentence[first : first + step]
         node = torch.arange(len(own), device=tokens.device).repeat_interleave(rollouts)
         state = states.take(place * batch + own)
-        completed = writer.complete(prefixes[first + node], place[node] + 1, state, node)
-        values[own, place] = scored(completed, penalty).view(-1, rollouts).mean(1)
-    return values * chosen(tokens)
+        given, known = place[node] + 1, tokens[own, place + 1][node]
+        completed = writer.complete(prefixes[first + node], given, state, node, known)
+        drawn = completed.gather(1, given[:, None])[:, 0]
+        follows[own, place] = (drawn == known).view(-1, rollouts)
+        values[own, place] = scored(completed, penalty).view(-1, rollouts)
+    for t in reversed(range(length - 1)):
+        values[:, t] = torch.where(follows[:, t], values[:, t + 1], values[:, t])
+    return values.mean(2) * chosen(tokens)

@@ -12,11 +12,11 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from senti.corpus.language import END, UNKNOWN
-from senti.nn.devices import ROUND_ROWS, rows_covering, working_dtype
+from senti.nn.devices import ROUND_ROWS, rounded, working_dtype
 from senti.nn.softmax import TwoLevelSoftmax
 
 BLOCK = 64
-CACHED_LOGITS = 2**19  # as many as stay in a CPU's cache
+CACHED_LOGITS = 2**20  # as many as stay in a CPU's cache
 NOISE = 4  # uniform numbers for one word: a block and a place in it, for the head and the tail
 
 
@@ -41,6 +41,10 @@ def whole_blocks(weight: Tensor, bias: Tensor) -> tuple[Tensor, Tensor]:
     return F.pad(weight, (0, 0, 0, missing)), F.pad(bias, (0, missing), value=-torch.inf)
 
 
+def rows_in_cache(output: TwoLevelSoftmax) -> int:
+    return max(CACHED_LOGITS // output.sizes[1] // ROUND_ROWS, 1) * ROUND_ROWS
+
+
 def ban(logits: Tensor, may_end: Tensor) -> Tensor:
     logits[:, UNKNOWN] = -torch.inf
     logits[:, END].masked_fill_(~may_end, -torch.inf)
@@ -55,11 +59,13 @@ class Greedy:
     def __call__(self, hidden: Tensor, node: Tensor, may_end: Tensor, noise: Tensor) -> Tensor:
         if not self.shortcuts:
             return ban(self.output(hidden), may_end).argmax(1)[node]
-        words = ban(F.linear(hidden, *self.head), may_end).argmax(1)
+        logits, first_rare = ban(F.linear(hidden, *self.head), may_end), self.output.sizes[0]
+        best, words = logits[:, :first_rare].max(1)
         # A rare word can only win where all rare words together beat every frequent one.
-        rare = (words == self.output.sizes[0]).nonzero()[:, 0]
-        if len(rare):
-            words[rare] = ban(self.output(hidden[rare]), may_end[rare]).argmax(1)
+        for rows in (logits[:, -1] > best).nonzero()[:, 0].split(rows_in_cache(self.output)):
+            tail = F.linear(self.output.to_tail(hidden[rows]), *self.tail).log_softmax(1)
+            wins = logits[rows, -1] + tail.amax(1) > best[rows]
+            words[rows[wins]] = first_rare + tail[wins].argmax(1)
         return words[node]
 
 
@@ -75,27 +81,28 @@ class Random:
         logits = ban(self.output(hidden) / self.temperature, may_end)
         return F.pad(logits, (0, -logits.shape[1] % BLOCK), value=-torch.inf)
 
-    def rare(self, hidden: Tensor, noise: Tensor) -> Tensor:
-        """A place in the tail for each row, a few rows at a time on a CPU."""
-        size = max(CACHED_LOGITS // len(self.tail[1]) // ROUND_ROWS, 1) * ROUND_ROWS
-        rows, narrow = torch.arange(len(hidden), device=hidden.device), self.output.to_tail(hidden)
-        parts = rows.split(size) if self.shortcuts else [rows]
-        return torch.cat(
-            [draw(F.linear(narrow[p], *self.tail), rows[: len(p)], noise[p]) for p in parts]
-        )
+    def rare(self, hidden: Tensor, node: Tensor, noise: Tensor) -> Tensor:
+        """A place in the tail for each of `node`; on a CPU, a few states at a time."""
+        if not self.shortcuts:
+            return draw(F.linear(self.output.to_tail(hidden), *self.tail), node, noise)
+        states, state = node.unique(return_inverse=True)
+        narrow, places = self.output.to_tail(hidden[rounded(states)]), torch.empty_like(node)
+        size = rows_in_cache(self.output)
+        for number, part in enumerate(narrow.split(size)):
+            rows = (state // size == number).nonzero()[:, 0]
+            places[rows] = draw(F.linear(part, *self.tail), state[rows] % size, noise[rows])
+        return places
 
     def __call__(self, hidden: Tensor, node: Tensor, may_end: Tensor, noise: Tensor) -> Tensor:
-        hidden, first_rare = hidden.to(self.dtype), self.output.sizes[0]
+        hidden = hidden.to(self.dtype)
         if self.temperature != 1:  # a power of the probabilities does not factor into two levels
             return draw(self.whole(hidden, may_end), node, noise)
         words = draw(ban(F.linear(hidden, *self.head), may_end), node, noise)
-        if self.output.sizes[1]:
-            rare = words == first_rare
-            rows = (
-                rows_covering(rare)
-                if self.shortcuts
-                else torch.arange(len(rare), device=rare.device)
-            )
-            if len(rows):
-                words[rows] += self.rare(hidden[node[rows]], noise[rows, 2:]) * rare[rows]
+        if not self.output.sizes[1]:
+            return words
+        rare = words == self.output.sizes[0]
+        if not self.shortcuts:
+            return words + rare * self.rare(hidden, node, noise[:, 2:])
+        if rare.any():
+            words[rare] += self.rare(hidden, node[rare], noise[rare, 2:])
         return words

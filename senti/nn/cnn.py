@@ -55,12 +55,11 @@ class TextCNN(nn.Module):
         the convolution into a sum of table rows.
         """
         words = self.embedding.weight
-        tables = [
-            (torch.einsum("ve,fwe->wvf", words, filters).flatten(0, 1).float(), layer.bias)
-            for layer in self.convolutions.layers
-            if isinstance(layer, nn.Linear)
-            for filters in [layer.weight.unflatten(1, (-1, words.shape[1]))]
-        ]
+        tables = []
+        for layer in self.convolutions.layers:
+            weight, bias = layer.parameters()
+            by_place = [F.linear(words, part) for part in weight.split(words.shape[1], 1)]
+            tables.append((torch.cat(by_place).float(), bias))
 
         def features(tokens: Tensor) -> Tensor:
             pooled = []

@@ -7,7 +7,7 @@ from torch import Tensor
 from senti.corpus.language import END
 from senti.nn.choice import NOISE, Greedy, Random
 from senti.nn.decoder import Decoder, State
-from senti.nn.devices import ROUND_ROWS
+from senti.nn.devices import rounded
 from senti.nn.stepper import Stepper
 
 
@@ -39,14 +39,18 @@ class Writer:
     def advance(self, state: State, node: Tensor, words: Tensor) -> tuple[State, Tensor]:
         """Rows that had one state and chose one word go on sharing a state."""
         pairs, node = (node * self.words + words).unique(return_inverse=True)
-        pairs = F.pad(pairs, (0, -len(pairs) % ROUND_ROWS))
-        return self.step(pairs % self.words, state.take(pairs // self.words)), node
+        parents, parent = (pairs // self.words).unique_consecutive(return_inverse=True)
+        words, state = rounded(pairs % self.words), state.take(rounded(parents))
+        return self.step.branch(words, state, rounded(parent)), node
 
     @torch.no_grad()
-    def complete(self, tokens: Tensor, given: Tensor, state: State, node: Tensor) -> Tensor:
+    def complete(
+        self, tokens: Tensor, given: Tensor, state: State, node: Tensor, known: Tensor | int = END
+    ) -> Tensor:
         """Finish each row of `tokens` (rows, max_tokens) from its first `given` (rows,) tokens.
 
         Row `node` (rows,) of `state` has read those tokens, and what follows them must be END.
+        A row whose first new word is its `known` (rows,) one stops there.
         """
         limit, device = self.max_tokens, tokens.device
         tokens = F.pad(tokens, (0, 1))  # finished rows write into this spare column
@@ -56,7 +60,8 @@ class Writer:
             may_end = node.new_zeros(len(state.cell)).scatter_(0, node, position) >= self.min_tokens
             words = self.choose(state.hidden, node, may_end, noise[step, rows])
             tokens[rows, position] = words
-            position = torch.where(words == END, limit, position + 1).clamp(max=limit)
+            stops, known = (words == END) | (words == known), END
+            position = torch.where(stops, limit, position + 1).clamp(max=limit)
             if not self.shortcuts:
                 state, node = self.step(words, state.take(node)), rows
             elif len(live := (position < limit).nonzero()[:, 0]):

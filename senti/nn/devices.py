@@ -38,10 +38,15 @@ def working_dtype(device: torch.device) -> torch.dtype:
     return torch.get_autocast_dtype(device.type) if mixed else torch.float32
 
 
-def rows_covering(wanted: torch.Tensor) -> torch.Tensor:
-    """The rows where `wanted` (rows,) holds, then other rows up to a round number.
+def rounded(numbers: torch.Tensor) -> torch.Tensor:
+    """`numbers` (rows,), with the last repeated up to a round number of rows.
 
     A CPU compiles and keeps a kernel for each shape of product, so few shapes save time and memory.
     """
+    return torch.cat([numbers, numbers[-1:].expand(-len(numbers) % ROUND_ROWS)])
+
+
+def rows_covering(wanted: torch.Tensor) -> torch.Tensor:
+    """The rows where `wanted` (rows,) holds, then other rows up to a round number."""
     count = -(-int(wanted.sum()) // ROUND_ROWS) * ROUND_ROWS
     return wanted.argsort(descending=True, stable=True)[:count]

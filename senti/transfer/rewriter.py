@@ -9,7 +9,7 @@ from senti.corpus.sentences import Sentence, next_labels
 from senti.errors import SentiError
 from senti.nn.model import TextModel
 
-CHUNK = 1024
+CHUNK = 2048
 MAX_CHARACTERS = 100_000
 
 
