@@ -4,16 +4,18 @@ import pytest
 import torch
 import torch.nn.functional as F
 from scipy.stats import chisquare
-from torch import tensor
+from torch import nn, tensor
 from torch.testing import assert_close
 
 from benchmarks.baselines import cnn_logits
 from senti.corpus.language import END, UNKNOWN
+from senti.nn import choice
 from senti.nn.cnn import TextCNN
 from senti.nn.decoder import Decoder, State
 from senti.nn.decoding import Writer
 from senti.nn.dropout import Dropout
 from senti.nn.epochs import Batches
+from senti.nn.recurrence import read
 from senti.nn.stepper import Stepper
 from tests.tiny import language
 
@@ -55,6 +57,31 @@ def test_the_stepper_is_the_lstm(decoder, expected_tokens):
     assert_close(Stepper(decoder, expected_tokens)(TOKENS[:, 0], state), plain)
 
 
+@pytest.mark.parametrize("bfloat16", [False, True])
+@pytest.mark.parametrize("expected_tokens", [1, 1000])
+def test_tokens_that_share_a_state_step_as_they_would_alone(decoder, expected_tokens, bfloat16):
+    state, tokens = states(600), torch.randint(200, (1500,))
+    parents = torch.cat([torch.arange(600), torch.randint(600, (900,))]).sort().values
+    _, plain = decoder.read(decoder.embedding(tokens[:, None]), state.take(parents))
+    with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
+        shared = Stepper(decoder, expected_tokens).branch(tokens, state, parents)
+    assert_close(shared, plain, atol=0.05 if bfloat16 else 1e-5, rtol=0)
+
+
+@pytest.mark.parametrize("length", [1, 6])
+@pytest.mark.parametrize("from_zeros", [True, False])
+def test_reading_each_word_once_gives_the_lstms_outputs_and_gradients(from_zeros, length):
+    lstm, embedding = nn.LSTM(3, 4, batch_first=True), nn.Embedding(5, 3)
+    tokens, first = torch.randint(5, (7, length)), torch.randn(2, 7, 4, requires_grad=True)
+    start = None if from_zeros else State.of(*first)
+    outputs, (_, cell) = lstm(embedding(tokens), None if from_zeros else tuple(first[:, None]))
+    plain, fast = (outputs, cell[0]), read(lstm, embedding(tokens), tokens, start)
+    assert_close(fast, plain)
+    weights = [*lstm.parameters(), embedding.weight, *[first] * (not from_zeros)]
+    slopes = list(map(torch.randn_like, plain))
+    assert_close(*(torch.autograd.grad(result, weights, slopes) for result in (fast, plain)))
+
+
 @pytest.mark.parametrize("shortcuts", [True, False])
 @pytest.mark.parametrize("temperature", [1.0, 0.7])
 def test_words_are_drawn_with_their_probabilities(decoder, shortcuts, temperature):
@@ -63,6 +90,15 @@ def test_words_are_drawn_with_their_probabilities(decoder, shortcuts, temperatur
     chances = (decoder.output(writer.begin(start).hidden)[0, 2:].double() / temperature).softmax(0)
     assert words.min() > UNKNOWN
     assert chisquare(words.bincount(minlength=200)[2:], 10_000 * chances.detach()).pvalue > 0.001
+
+
+def test_each_state_draws_from_its_own_tail(decoder, monkeypatch):
+    monkeypatch.setattr(choice, "CACHED_LOGITS", 1)
+    hidden, node = torch.randn(100, 80), torch.randint(100, (500,))
+    arguments = hidden, node, torch.ones(100, dtype=torch.bool), 1 - torch.rand(500, choice.NOISE)
+    fast, plain = (choice.Random(decoder.output, short)(*arguments) for short in (True, False))
+    assert torch.equal(fast, plain)
+    assert (fast >= 70).sum() > 100
 
 
 def test_greedy_shortcuts_change_no_word(decoder):

@@ -2,8 +2,9 @@
 
 from torch import Tensor, nn
 
-from senti.corpus.language import Language
-from senti.nn.decoder import Decoder, State, remembering
+from senti.corpus.language import END, Language
+from senti.nn.decoder import Decoder, State, remembering, shifted, with_end
+from senti.nn.recurrence import read
 from senti.transfer.encoder_decoder import EncoderDecoder
 from senti.transfer.smae.detector import Detector
 from senti.transfer.smae.memory import Memories
@@ -30,16 +31,24 @@ class Model(EncoderDecoder):
         """Tokens and their marks â, both (batch, length), to the decoder's first state."""
         words = self.decoder.embedding(tokens)
         neutral = words * ~emotional[..., None]
-        _, (hidden, cell) = self.encoder(neutral)
+        outputs, cell = read(self.encoder, neutral, tokens.masked_fill(emotional, END))
         if self.settings.sentiment == "none":
-            return State.of(hidden[0], cell[0])
+            return State.of(outputs[:, -1], cell)
         if self.settings.sentiment == "label":
             sentiment = self.label_vectors.weight[label]
         else:
             emotion = (words * emotional[..., None]).sum(1)  # Eq. 3
             context = neutral.sum(1)  # Eq. 6
             sentiment = self.memories(emotion, context, label)
-        return State.of(hidden[0], cell[0] + self.project(sentiment))  # Eq. 9
+        return State.of(outputs[:, -1], cell + self.project(sentiment))  # Eq. 9
+
+    def loss(self, tokens: Tensor, emotional: Tensor, label: int) -> Tensor:
+        """The mean -log p of restoring a sentence."""
+        decoder, start = self.decoder, self.encode(tokens, emotional, label)
+        targets = with_end(tokens, decoder.max_tokens)
+        inputs = shifted(targets)
+        outputs, _ = read(decoder.lstm, decoder.embedding(inputs), inputs, start)
+        return decoder.nll_from(outputs, targets).sum(1).mean()
 
     def start(self, tokens: Tensor, label: int) -> State:
         return self.encode(tokens, self.detector.emotional(tokens), label)

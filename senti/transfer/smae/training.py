@@ -46,8 +46,7 @@ def fit_autoencoder(
 ) -> None:
     def loss(rows: Tensor) -> Tensor:
         tokens, labels = examples.take(rows)
-        state = model.encode(tokens, marks[rows, : tokens.shape[1]], int(labels[0]))
-        return model.decoder.sentence_nll(tokens, state).mean()
+        return model.loss(tokens, marks[rows, : tokens.shape[1]], int(labels[0]))
 
     settings: Settings = model.settings
     # One length needs no padding, and one label writes to one memory.
