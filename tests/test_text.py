@@ -13,6 +13,7 @@ from senti.corpus.tokeniser import spans, split_sentences, tokenise
     [
         ("It wasn’t Bob's.", "it was n't bob 's ."),
         ("$4.50 for so-so tea...", "$ 4.50 for so-so tea ..."),
+        ("The &#34;Q&A&#34; &amp; more", "the &#34; q & a &#34; &amp; more"),
         ("很好吃 ok", "很 好 吃 ok"),
         ("बहुत अच्छा!", "बहुत अच्छा !"),
     ],
@@ -38,6 +39,10 @@ def test_sentences():
         "好吃。",
         "很贵",
     ]
+
+
+def test_an_html_line_break_ends_a_sentence():
+    assert split_sentences("Bad.<br /><br />Really bad<BR>No") == ["Bad.", "Really bad", "No"]
 
 
 def learned(texts, min_count=1):

@@ -11,6 +11,7 @@ TOKEN = regex.compile(
     | \d+(?:[.,:]\d+)+
     | {LETTER}+(?:(?:-|['’](?!(?:s|m|d|re|ve|ll)\b)){LETTER}+)*
     | \.{{2,}}
+    | &(?:\#\w{{2,7}}|amp|quot|apos|[lg]t|nbsp);         # an HTML entity, as scraped text has
     | (?=\S)\X                                          # one character of any other kind
     """,
     regex.VERBOSE | regex.IGNORECASE | regex.VERSION1,
@@ -20,7 +21,7 @@ BOUNDARY = regex.compile(
     rf"""
       (?<=[\p{{Sentence_Terminal}}…]["'”’)]*){ABBREVIATION}\s+(?![\p{{Sentence_Terminal}}\s])
     | (?<=[。！？]["”’」』]*)(?![。！？"”’」』])
-    | \s*[\n\r\t]\s*
+    | \s*[\n\r\t]\s* | <br\ ?/?>
     """,  # noqa: RUF001
     regex.VERBOSE | regex.IGNORECASE | regex.VERSION1,
 )
