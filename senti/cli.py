@@ -143,9 +143,12 @@ def rewrite(model: Path, to: str, file: BinaryIO) -> None:
 @click.option("--label", required=True, metavar="LABEL", help="The label of the sentences.")
 @click.option("-n", type=click.IntRange(0), default=10, show_default=True, help="How many.")
 @click.option("--seed", type=int, help="The same seed gives the same sentences.")
-def generate(model: Path, label: str, n: int, seed: int | None) -> None:
+@click.option(
+    "--temperature", default=1.0, show_default=True, help="Lower is plainer and more fluent."
+)
+def generate(model: Path, label: str, n: int, seed: int | None, temperature: float) -> None:
     """Print new sentences, one a line."""
-    print_lines(load(model, "generate").stream(label, n, seed))
+    print_lines(load(model, "generate").stream(label, n, seed, temperature))
 
 
 @main.command()

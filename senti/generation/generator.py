@@ -76,12 +76,10 @@ class Generator(TextModel):
     ) -> Iterator[str]:
         """`n` samples in bounded memory, none a training sentence and none with contact details."""
         self.language.label_number(label)
-        if n < 0 or temperature <= 0:
-            raise SentiError("n cannot be negative, and the temperature must be above zero")
-        samples, seen = (
-            self.raw(label, seed, temperature, min(max(n, 64), CHUNK)),
-            set(self.seen.tolist()),
-        )
+        if n < 0 or not 0.01 <= temperature <= 100:
+            raise SentiError("n cannot be negative, and the temperature must be from 0.01 to 100")
+        samples = self.raw(label, seed, temperature, min(max(n, 64), CHUNK))
+        seen = set(self.seen.tolist())
         for _ in range(n):
             fresh = (
                 t for t in islice(samples, PATIENCE) if digest(t) not in seen and not has_contact(t)
