@@ -19,8 +19,8 @@ def stop_after(updates):
     def watch(trainer):
         descend, left = trainer.descend, iter(range(updates))
 
-        def counted(*arguments):
-            descend(*arguments)
+        def counted(*arguments, **options):
+            descend(*arguments, **options)
             trainer.stop_requested = next(left, None) is None
 
         trainer.descend = counted

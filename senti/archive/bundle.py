@@ -16,6 +16,7 @@ from pathlib import Path, PurePath
 import yaml
 
 from senti.archive.manifest import FORMAT, MANIFEST, stays_inside
+from senti.corpus.sentences import Sentence, json_line, read_sentences
 from senti.files import atomic, sha256
 from senti.pipeline.config import Config
 from senti.pipeline.fingerprint import ROOT
@@ -75,9 +76,10 @@ def without_folders(path: Path) -> bytes:
 
 def without_sources(path: Path) -> bytes:
     """A rewrite's source is a corpus sentence. The first build of a restored run puts it back."""
-    rows = (json.loads(line) for line in path.read_bytes().splitlines())
-    kept = ({"text": row["text"], "label": row["label"]} for row in rows)
-    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in kept).encode()
+    return b"".join(json_line(Sentence(row.text, row.label)) for row in read_sentences(path))
+
+
+READERS = {".log": without_folders, ".jsonl": without_sources}
 
 
 def contents(
@@ -85,15 +87,9 @@ def contents(
 ) -> Iterator[tuple[str, Callable[[], bytes]]]:
     """Each member's name, and how to read it."""
     results, resolved = Path(config.results), portable(config)
-    for name, path in source_files(workflow).items():
-        yield (
-            name,
-            path.read_bytes,
-        )
+    yield from ((name, path.read_bytes) for name, path in source_files(workflow).items())
     for path in [*files, *results.glob("logs/**/*.log")]:
-        read = {".log": without_folders, ".jsonl": without_sources}.get(
-            path.suffix, Path.read_bytes
-        )
+        read = READERS.get(path.suffix, Path.read_bytes)
         yield f"{resolved['results']}/{path.relative_to(results).as_posix()}", partial(read, path)
     yield "config/config.yaml", yaml.safe_dump(resolved, sort_keys=False).encode
     versions = {"python": platform.python_version()} | {d.name: d.version for d in distributions()}
@@ -109,9 +105,8 @@ def write_archive(config: Config, workflow: Path, files: Sequence[Path], output:
         for s in ("train", "valid", "test")
     ]
     corpora = {f"{path.parent.name}/{path.name}": sha256(path) for path in splits if path.exists()}
-    readers[MANIFEST] = json.dumps(
-        {"format": FORMAT, "files": sums, "corpora": corpora}, indent=1
-    ).encode
+    manifest = {"format": FORMAT, "files": sums, "corpora": corpora}
+    readers[MANIFEST] = json.dumps(manifest, indent=1).encode
     with (
         atomic(output) as stream,
         gzip.GzipFile("", "wb", 1, stream, mtime=0) as zipped,  # weights hardly compress

@@ -15,6 +15,7 @@ from senti.files import atomic, keep
 
 FORMAT = 1
 MANIFEST = "manifest.json"
+DAMAGE = tarfile.TarError, OSError, EOFError, zlib.error, ValueError, KeyError, TypeError
 
 
 def members(path: Path) -> Iterator[tuple[str, IO[bytes] | None]]:
@@ -22,10 +23,8 @@ def members(path: Path) -> Iterator[tuple[str, IO[bytes] | None]]:
     with gzip.open(path) as unzipped, tarfile.open(fileobj=unzipped, mode="r|") as tar:
         for member in tar:
             if not member.isdir():
-                yield (
-                    member.name.removeprefix("./"),
-                    tar.extractfile(member) if member.isfile() else None,
-                )
+                content = tar.extractfile(member) if member.isfile() else None
+                yield member.name.removeprefix("./"), content
         while unzipped.read(2**20):  # gzip's own checksum is at the very end
             pass
 
@@ -52,15 +51,7 @@ def faults(path: Path) -> list[str]:
                 listed = {**manifest["files"], MANIFEST: ""}
             else:
                 found[name] = hashlib.file_digest(content, "sha256").hexdigest()  # type: ignore[call-overload]
-    except (
-        tarfile.TarError,
-        OSError,
-        EOFError,
-        zlib.error,
-        ValueError,
-        KeyError,
-        TypeError,
-    ) as error:
+    except DAMAGE as error:
         problems.append(f"damaged: {path.name} ({error})")
     if listed is None:
         return [*problems, f"missing: {MANIFEST}"]

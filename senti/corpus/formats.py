@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
+from senti.corpus.reviews.labels import polarity
 from senti.corpus.reviews.reading import read_reviews
 from senti.corpus.sentences import Sentence
 from senti.corpus.settings import Part
@@ -23,10 +24,6 @@ def read_lines(path: Path, encoding: str) -> Iterator[str]:
         raise SentiError(f"cannot read {path} as {encoding}; set its encoding: {error}") from error
 
 
-def star_label(stars: float) -> str:
-    return "positive" if stars >= 4 else "negative" if stars <= 2 else NO_LABEL
-
-
 def numbered(line: str) -> Review:
     """`0 text` or `1 text`."""
     digit, *text = line.split(maxsplit=1)
@@ -38,7 +35,7 @@ def numbered(line: str) -> Review:
 def beer(line: str) -> Review:
     """User, product, ratings and text; the last rating is twice the overall stars."""
     _, _, ratings, text = line.split("\t\t", 3)
-    label = star_label(float(ratings.split()[-1]) / 2)
+    label = polarity(float(ratings.split()[-1]) / 2)
     return [Sentence(piece.strip(), label) for piece in text.split("<ssssss>") if piece.strip()]
 
 
@@ -46,7 +43,7 @@ def beer_dump(line: str) -> Review:
     """A Python dict with raw text, as in the full BeerAdvocate dump. It is read, never run."""
     match ast.literal_eval(line):
         case {"review/overall": int() | float() as stars, "review/text": str(text)}:
-            return [Sentence(sentence, star_label(stars)) for sentence in split_sentences(text)]
+            return [Sentence(sentence, polarity(stars)) for sentence in split_sentences(text)]
         case dict():
             return [Sentence("", NO_LABEL)]
     raise ValueError("expected a dict")

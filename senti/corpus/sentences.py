@@ -20,11 +20,14 @@ def read_sentences(path: Path) -> list[Sentence]:
         return [Sentence(**json.loads(line)) for line in lines]
 
 
+def json_line(sentence: Sentence) -> bytes:
+    fields = {key: value for key, value in sentence._asdict().items() if value is not None}
+    return json.dumps(fields, ensure_ascii=False).encode() + b"\n"
+
+
 def write_sentences(path: Path, sentences: Iterable[Sentence]) -> None:
     with atomic(path) as stream:
-        for sentence in sentences:
-            fields = {key: value for key, value in sentence._asdict().items() if value is not None}
-            stream.write(json.dumps(fields, ensure_ascii=False).encode() + b"\n")
+        stream.writelines(map(json_line, sentences))
 
 
 def next_labels(labels: Iterable[str]) -> dict[str, str]:

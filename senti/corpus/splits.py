@@ -52,10 +52,8 @@ def divide(
     counts = Counter(read=0, no_label=0, no_text=0, contact_details=0, held_out=0, repeated=0)
     found: dict[Split, list[tuple[Sentence, bool]]] = {"test": [], "valid": [], "train": []}
     for review, fixed in reviews:
-        split, published = (
-            fixed or draw_split(review, settings.held_out_share),
-            fixed in ("valid", "test"),
-        )
+        split = fixed or draw_split(review, settings.held_out_share)
+        published = fixed in ("valid", "test")
         counts["read"] += len(review)
         for sentence in review:
             reason = fault(sentence, settings)

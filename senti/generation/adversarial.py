@@ -108,9 +108,8 @@ class Game:
                     trainer.descend(optimiser, self.generator_loss(label), "generator_loss")
             if self.discriminator:
                 pool = self.fakes(settings.discriminator_steps * settings.batch_size)
-                for fake in zip(
-                    *(tokens.split(settings.batch_size) for tokens in pool), strict=True
-                ):
+                batches = [tokens.split(settings.batch_size) for tokens in pool]
+                for fake in zip(*batches, strict=True):
                     self.teach_discriminator(parts["adam"], list(fake))
             if (done + 1) % CURVE_ROUNDS == 0:
                 generator.keep_samples(trainer.samples, settings.curve_samples)

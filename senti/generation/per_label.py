@@ -27,17 +27,12 @@ def fit_per_label(
     def fit_one(phase: str, label: int, tokens: Tensor, epochs: int, cooldown: float) -> None:
         # Lengths are mixed: batches of one length would leave the last one's mark on the samples.
         batches = Batches(torch.zeros(len(tokens)), schedule.batch_size)
-        fit(
-            trainer,
-            phase,
-            parts[label],
-            lambda rows: loss(label, tokens[rows]),
-            batches,
-            epochs,
-            schedule.learning_rate,
-            cooldown,
-            after_epoch,
-        )
+        part, rate = parts[label], schedule.learning_rate
+
+        def own_loss(rows: Tensor) -> Tensor:
+            return loss(label, tokens[rows])
+
+        fit(trainer, phase, part, own_loss, batches, epochs, rate, cooldown, after_epoch)
 
     fit_one("all labels", 0, examples.tokens, schedule.shared_epochs, cooldown=0)
     for part in parts[1:]:

@@ -49,9 +49,8 @@ def train_classifier(settings: ClassifierSettings, data: Data, trainer: Trainer)
 
     def loss(rows: Tensor) -> Tensor:
         tokens, labels = train.take(rows)
-        return (
-            F.cross_entropy(model.cnn(tokens), labels, reduction="none") * weights[labels]
-        ).mean()
+        errors = F.cross_entropy(model.cnn(tokens), labels, reduction="none")
+        return (errors * weights[labels]).mean()
 
     def validate() -> tuple[float]:
         agrees = model.judge(data.valid)[1].float()
@@ -60,15 +59,6 @@ def train_classifier(settings: ClassifierSettings, data: Data, trainer: Trainer)
         return (accuracy,)
 
     batches = Batches(train.lengths // 8, settings.batch_size)
-    fit(
-        trainer,
-        "classifier",
-        model,
-        loss,
-        batches,
-        settings.epochs,
-        settings.learning_rate,
-        0.5,
-        validate,
-    )
+    epochs, rate = settings.epochs, settings.learning_rate
+    fit(trainer, "classifier", model, loss, batches, epochs, rate, 0.5, validate)
     return model

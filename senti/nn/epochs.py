@@ -86,13 +86,11 @@ def fit(
     optimiser = torch.optim.Adam(model.parameters(), learning_rate, fused=True)
     best, length = Best(model), len(batches)
     model.train()
-    for step, rows in passes(
-        trainer, phase, batches, epochs, model=model, adam=optimiser, best=best
-    ):
+    parts = {"model": model, "adam": optimiser, "best": best}
+    for step, rows in passes(trainer, phase, batches, epochs, **parts):
         left = 1 - step / (epochs * length)
-        optimiser.param_groups[0]["lr"] = learning_rate * (
-            left / cooldown if left < cooldown else 1
-        )
+        share = left / cooldown if left < cooldown else 1
+        optimiser.param_groups[0]["lr"] = learning_rate * share
         with mixed_precision(trainer.device):
             value = loss(rows)
         trainer.descend(optimiser, value)

@@ -1,7 +1,6 @@
 """Running the workflow in a folder of the user's, and handing over what it made."""
 
 import fcntl
-import json
 import re
 import signal
 import subprocess
@@ -12,6 +11,7 @@ from pathlib import Path
 
 import yaml
 
+from senti.corpus.sentences import json_line
 from senti.errors import SentiError
 from senti.files import write
 from senti.own.inspection import Inspection
@@ -31,9 +31,8 @@ PRODUCTS = {
 def check_folder(out: Path, file: Path) -> None:
     if out.exists() and not (out / MARKER).exists() and (not out.is_dir() or any(out.iterdir())):
         raise SentiError(f"{out} exists and is not from `senti train`; give --out a new folder")
-    if file.resolve().is_relative_to((out / "work").resolve()) or out.resolve().is_relative_to(
-        file.resolve()
-    ):
+    source, folder = file.resolve(), out.resolve()
+    if source.is_relative_to(folder / "work") or folder.is_relative_to(source):
         raise SentiError(f"{file} and the work under {out} must not lie inside each other")
 
 
@@ -66,10 +65,15 @@ def profile_options(profile: str | None) -> list[str]:
     return ["--profile", next((str(path.resolve()) for path in folders), profile)]
 
 
+def default_options() -> list[str]:
+    """The default profile as options, since Snakemake announces a profile however quiet it is."""
+    profile = yaml.safe_load((WORKFLOW / "profiles/default/config.yaml").read_bytes())
+    return [f"--{key}" if value is True else f"--{key}={value}" for key, value in profile.items()]
+
+
 def run_snakemake(work: Path, options: Sequence[str], lock: int) -> None:
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
-    command += ["--workflow-profile", str(WORKFLOW / "profiles/default")]
-    command += ["--nolock", *options]
+    command += ["--workflow-profile", "none", *default_options(), "--nolock", *options]
     # A quiet Snakemake also keeps a bad config to itself, so ask first.
     check = subprocess.run([*command, "--dry-run"], cwd=work, capture_output=True, text=True)
     if check.returncode:
@@ -92,13 +96,9 @@ def build(
     inspection: Inspection, out: Path, profile: str | None, device: str, config: Path | None
 ) -> None:
     work, settings = out / "work", recipe(inspection, SOURCE) | {"device": device}
-    rows = ({"text": review.text, "label": review.label} for review in inspection.reviews.labelled)
     files = [WORKFLOW / "config/own.yaml", "recipe.yaml", *([config.resolve()] if config else [])]
     with claimed(out) as lock:
-        update(
-            work / SOURCE,
-            "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode(),
-        )
+        update(work / SOURCE, b"".join(map(json_line, inspection.reviews.labelled)))
         update(work / "recipe.yaml", yaml.safe_dump(settings).encode())
         run_snakemake(work, [*profile_options(profile), "--configfile", *map(str, files)], lock)
         for name, made in PRODUCTS.items():

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -28,9 +29,8 @@ def panels(
     """One set of axes for each corpus."""
     groups = data.groupby("corpus", sort=False)
     figure.set_size_inches(max(width * len(groups), 7), 4.2)
-    for axes, (corpus, records) in zip(
-        figure.subplots(1, len(groups), squeeze=False)[0], groups, strict=True
-    ):
+    row = figure.subplots(1, len(groups), squeeze=False)[0]
+    for axes, (corpus, records) in zip(row, groups, strict=True):
         axes.set_title(str(corpus))
         axes.spines[["top", "right"]].set_visible(False)
         yield axes, records
@@ -47,9 +47,8 @@ def bars(data: pd.DataFrame, metric: str, label: str) -> Figure:
 
 
 def means(records: pd.DataFrame) -> pd.DataFrame:
-    return records.pivot(index="system", columns="metric", values="mean").loc[
-        records["system"].unique()
-    ]
+    table = records.pivot(index="system", columns="metric", values="mean")
+    return table.loc[records["system"].unique()]
 
 
 def perplexity(layout: Layout, results: Path) -> Figure:
@@ -83,23 +82,15 @@ def temperature(layout: Layout, results: Path) -> Figure:
         cooled = sorted(
             (row.temperature, row.system) for row in rows if row.system.startswith("rnnlm")
         )
-        line = table.loc[[system for _, system in cooled]]
-        axes.plot(
-            line["diversity"], line["perplexity"], ".-", color="0.4", label="rnnlm, by temperature"
-        )
-        for (degrees, _), (_, point) in zip(cooled, line.iterrows(), strict=True):
+        points = table[["diversity", "perplexity"]]
+        line = points.loc[[system for _, system in cooled]]
+        axes.plot(*line.to_numpy().T, ".-", color="0.4", label="rnnlm, by temperature")
+        for degrees, system in cooled:
             axes.annotate(
-                f"{degrees:g}",
-                (point["diversity"], point["perplexity"]),
-                (-16, 4),
-                textcoords="offset points",
+                f"{degrees:g}", tuple(line.loc[system]), (-16, 4), textcoords="offset points"
             )
-        for marker, (system, point) in zip(
-            MARKERS, table.drop(line.index).iterrows(), strict=False
-        ):
-            axes.scatter(
-                point["diversity"], point["perplexity"], marker=marker, label=system, zorder=3
-            )
+        for marker, (system, point) in zip(cycle(MARKERS), points.drop(line.index).iterrows()):
+            axes.scatter(*point, marker=marker, label=system, zorder=3)
         axes.set(xlabel="Diversity", ylabel="Perplexity (lower is more fluent)")
     figure.axes[0].legend(frameon=False)
     return figure
@@ -110,14 +101,9 @@ def leaderboard(layout: Layout, results: Path) -> Figure:
     for axes, records in panels(figure, tidy(layout, results), width=8.5):
         table = means(records)
         metric = "reference_bleu" if "reference_bleu" in table else "bleu"
-        for number, (system, point) in enumerate(table.dropna(subset=metric).iterrows()):
-            axes.scatter(
-                point[metric],
-                point["accuracy"],
-                60,
-                marker=MARKERS[number % len(MARKERS)],
-                label=system,
-            )
+        points = table[[metric, "accuracy"]].dropna()
+        for marker, (system, point) in zip(cycle(MARKERS), points.iterrows()):
+            axes.scatter(*point, s=60, marker=marker, label=system)
         against = "the references" if metric == "reference_bleu" else "the source"
         axes.set(xlabel=f"BLEU against {against}", ylabel="Accuracy, %")
         axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5), fontsize="small")

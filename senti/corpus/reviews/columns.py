@@ -80,9 +80,8 @@ def named_header(rows: Rows, wanted: list[str]) -> int | None:
         ]
         filled = sum(bool(cell.strip()) for cell in row)
         # A data row may hold a text such as "Review", but a header holds no number.
-        return len(known) * (filled > 1) * (
-            len(known) > 1 or all(stars(c) is None for c in row)
-        ), filled
+        likely = filled > 1 and (len(known) > 1 or all(stars(cell) is None for cell in row))
+        return len(known) * likely, filled
 
     best = max(range(min(TOP_ROWS, len(rows))), key=names)
     return best if names(best)[0] else None

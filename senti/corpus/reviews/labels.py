@@ -69,22 +69,25 @@ def usual_scale(counts: Counter[float]) -> tuple[float, float]:
     )
 
 
+def polarity(value: float, low: float = 1, high: float = 5) -> str:
+    """The lowest quarter of a scale is negative and the highest positive. Between is no label."""
+    quarter = (high - low) / 4
+    return "negative" if value <= low + quarter else "positive" if value >= high - quarter else ""
+
+
 def rated(values: dict[str, float | None], low: float, high: float) -> Meaning:
-    """The lowest quarter of a scale is negative and the highest positive: 2 and 4 of five stars."""
     quarter, labels, dropped = (high - low) / 4, {}, {}
     for name, value in values.items():
         if value is None or not low <= value <= high:
             dropped[name] = STRAY
-        elif low + quarter < value < high - quarter:
-            dropped[name] = MIDDLE
+        elif label := polarity(value, low, high):
+            labels[name] = label
         else:
-            labels[name] = "negative" if value <= low + quarter else "positive"
+            dropped[name] = MIDDLE
+    if (low, high) == (0, 1):
+        return Meaning(labels, dropped, "0 is negative, 1 positive")
     rule = f"up to {low + quarter:g} is negative, from {high - quarter:g} positive"
-    return Meaning(
-        labels,
-        dropped,
-        "0 is negative, 1 positive" if (low, high) == (0, 1) else f"{low:g} to {high:g}: {rule}",
-    )
+    return Meaning(labels, dropped, f"{low:g} to {high:g}: {rule}")
 
 
 def meaning(cells: Counter[str], scale: str | None) -> Meaning:

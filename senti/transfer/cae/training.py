@@ -1,5 +1,8 @@
 """Reconstruction first, then reconstruction beside the cross-alignment game."""
 
+from collections.abc import Callable
+from functools import partial
+
 import torch
 import torch.nn.functional as F
 from torch import Tensor
@@ -35,6 +38,28 @@ def balanced_rows(examples: Examples, lengths: Tensor, labels: int, size: int) -
     return torch.cat([p[torch.randint(len(p), (-(-size // labels),))] for p in pools if len(p)])
 
 
+def adversarial_loss(
+    model: Model, batch: Examples, judges: Discriminators, teach_judges: Callable[[Tensor], None]
+) -> Tensor:
+    """The model's loss, once the discriminators have had their step on the same batch."""
+    settings, k = model.settings, len(model.language.labels)
+    targets = (batch.labels + torch.randint_like(batch.labels, 1, max(k, 2))) % k
+    with mixed_precision(model.device):
+        loss, content, real = reconstruct(model, batch)
+        if not settings.adversary_weight:
+            return loss
+        start = model.state(content, targets)
+        moved = free_run(model.decoder, start, real.shape[1], settings.temperature)
+        on_real = F.softplus(-judges(real.detach(), batch.labels))
+        on_moved = F.softplus(judges(moved.detach(), targets))
+    teach_judges(on_real.mean() + on_moved.mean())
+    errors = [on_real[batch.labels == i].mean() + on_moved[targets == i].mean() for i in range(k)]
+    if not (torch.stack(errors) < USEFUL_LOSS).all():
+        return loss
+    with mixed_precision(model.device):
+        return loss + settings.adversary_weight * k * F.softplus(-judges(moved, targets)).mean()
+
+
 def align(model: Model, examples: Examples, data: Data, trainer: Trainer) -> None:
     settings: Settings = model.settings
     k, lengths = len(model.language.labels), examples.lengths
@@ -43,43 +68,15 @@ def align(model: Model, examples: Examples, data: Data, trainer: Trainer) -> Non
         torch.optim.Adam(part.parameters(), settings.adversarial_rate, (0.5, 0.999), fused=True)
         for part in (model, judges)
     )
+    teach_judges = partial(trainer.descend, judges_adam, name="discriminator_loss")
     validate, best = validation_score(model, data, trainer, settings.enough_accuracy), Best(model)
-    parts = {
-        "model": model,
-        "judges": judges,
-        "adam": adam,
-        "judges_adam": judges_adam,
-        "best": best,
-    }
     steps = settings.adversarial_steps
-    for step in trainer.steps("alignment", steps, **parts):
+    for step in trainer.steps(
+        "alignment", steps, model=model, judges=judges, adam=adam, second=judges_adam, best=best
+    ):
         model.train()
         batch = examples.take(balanced_rows(examples, lengths, k, settings.batch_size))
-        targets = (batch.labels + torch.randint_like(batch.labels, 1, max(k, 2))) % k
-        with mixed_precision(trainer.device):
-            loss, content, real = reconstruct(model, batch)
-        if settings.adversary_weight:
-            with mixed_precision(trainer.device):
-                moved = free_run(
-                    model.decoder,
-                    model.state(content, targets),
-                    real.shape[1],
-                    settings.temperature,
-                )
-                errors = (
-                    F.softplus(-judges(real.detach(), batch.labels)),
-                    F.softplus(judges(moved.detach(), targets)),
-                )
-            trainer.descend(judges_adam, errors[0].mean() + errors[1].mean(), "discriminator_loss")
-            by_label = [
-                errors[0][batch.labels == i].mean() + errors[1][targets == i].mean()
-                for i in range(k)
-            ]
-            if (torch.stack(by_label) < USEFUL_LOSS).all():
-                with mixed_precision(trainer.device):
-                    fooling = F.softplus(-judges(moved, targets)).mean()
-                loss = loss + settings.adversary_weight * k * fooling
-        trainer.descend(adam, loss)
+        trainer.descend(adam, adversarial_loss(model, batch, judges, teach_judges))
         if (step + 1) * settings.checks // steps > step * settings.checks // steps:
             model.eval()
             best.offer(*validate())
