@@ -106,7 +106,6 @@ def smae_epoch(corpora: Path) -> Result:
     return compare(
         lambda: smae.fit_autoencoder(model, examples, marks, Trainer()),
         lambda: baselines.smae_epoch(plain, examples, marks, model.settings),
-        repeats=1,
     )
 
 

@@ -51,7 +51,8 @@ def test_equations_3_6_and_9_split_the_words_and_add_to_the_cell():
     model, seen = small(), {}
     model.decoder.embedding.weight.data[2:5] = tensor([[1.0, 2], [10, 20], [100, 200]])
     model.memories.register_forward_hook(lambda _, given, m: seen.update(given=given, m=m))
-    state = model.encode(tensor([[2, 3, 4]]), tensor([[False, True, False]]), label=1)
+    tokens, marks = tensor([[2, 3, 4]]), tensor([[False, True, False]])
+    state = model.encode(tokens, model.decoder.embedding(tokens), marks, label=1)
     emotion, context, label = seen["given"]
     assert (emotion.tolist(), context.tolist(), label) == ([[10, 20]], [[101, 202]], 1)
     _, (hidden, cell) = model.encoder(tensor([[[1.0, 2], [0, 0], [100, 200]]]))
@@ -87,5 +88,5 @@ def test_the_loss_is_that_of_the_padded_textbook_model():
         model.decoder.output.bias,
     )
     tokens, marks = tensor([[2, 3], [5, 4]]), tensor([[True, False], [False, True]])
-    ours = model.decoder.sentence_nll(tokens, model.encode(tokens, marks, 0)).mean()
+    ours = model.loss(tokens, marks, 0)
     assert_close(ours, plain(with_end(with_end(tokens, 4), 4), torch.cat([marks, marks], 1), 0))

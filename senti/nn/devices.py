@@ -38,15 +38,18 @@ def working_dtype(device: torch.device) -> torch.dtype:
     return torch.get_autocast_dtype(device.type) if mixed else torch.float32
 
 
-def rounded(numbers: torch.Tensor) -> torch.Tensor:
-    """`numbers` (rows,), with the last repeated up to a round number of rows.
+def round_count(count: int, device: torch.device) -> int:
+    """In bfloat16, a CPU compiles and keeps a kernel for each shape, so shapes should be few."""
+    return count + -count % (4 if working_dtype(device) == torch.float32 else ROUND_ROWS)
 
-    A CPU compiles and keeps a kernel for each shape of product, so few shapes save time and memory.
-    """
-    return torch.cat([numbers, numbers[-1:].expand(-len(numbers) % ROUND_ROWS)])
+
+def rounded(numbers: torch.Tensor) -> torch.Tensor:
+    """`numbers` (rows,), with the last repeated up to a round number of rows."""
+    missing = round_count(len(numbers), numbers.device) - len(numbers)
+    return torch.cat([numbers, numbers[-1:].expand(missing)])
 
 
 def rows_covering(wanted: torch.Tensor) -> torch.Tensor:
     """The rows where `wanted` (rows,) holds, then other rows up to a round number."""
-    count = -(-int(wanted.sum()) // ROUND_ROWS) * ROUND_ROWS
+    count = round_count(int(wanted.sum()), wanted.device)
     return wanted.argsort(descending=True, stable=True)[:count]

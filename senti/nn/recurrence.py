@@ -13,6 +13,14 @@ from senti.nn.devices import working_dtype
 through_sigmoid, through_tanh = torch.ops.aten.sigmoid_backward, torch.ops.aten.tanh_backward
 
 
+MINUS_ONE = torch.tensor(-1.0)
+
+
+def signed(sigmoid: Tensor) -> Tensor:
+    """σ(2x) to tanh x, in place. On a CPU the sigmoid is the faster of the two."""
+    return torch.add(MINUS_ONE, sigmoid, alpha=2, out=sigmoid)
+
+
 class Recurrence(torch.autograd.Function):
     """The backward pass is written out, so that each weight's gradient is one large product."""
 
@@ -25,37 +33,44 @@ class Recurrence(torch.autograd.Function):
         hiddens, cells, shown = w.new_empty(3, len(words) + 1, *cell.shape)
         hiddens[0], cells[0] = 0 if hidden is None else hidden, cell
         ctx.first, ctx.rows = int(hidden is None), len(table)  # zeros need no product
-        for t, sums in enumerate(gates):
+        steps = zip(gates, *gates.chunk(4, 2), strict=True)
+        for t, (sums, enter, keep, candidate, show) in enumerate(steps):
             if t >= ctx.first:
                 sums.addmm_(hiddens[t], w.T)
-            enter, keep, candidate, show = sums.chunk(4, 1)
-            candidate.mul_(2)  # tanh x = 2 σ(2x) − 1, and the sigmoid is the faster
+            candidate.add_(candidate)
             sums.sigmoid_()
-            torch.mul(keep, cells[t], out=cells[t + 1]).addcmul_(enter, candidate.mul_(2).sub_(1))
-            torch.mul(cells[t + 1], 2, out=shown[t]).sigmoid_().mul_(2).sub_(1)
-            torch.mul(shown[t], show, out=hiddens[t + 1])
-        ctx.save_for_backward(words, w, gates, hiddens, cells, shown)
+            cell = torch.mul(keep, cell, out=cells[t + 1]).addcmul_(enter, signed(candidate))
+            squashed = signed(torch.add(cell, cell, out=shown[t]).sigmoid_())
+            torch.mul(squashed, show, out=hiddens[t + 1])
+        ctx.save_for_backward(words, w, gates, hiddens, cells, shown[:-1])
         return hiddens[1:], cells[-1]
 
     @staticmethod
     @once_differentiable
     def backward(ctx: Any, d_outputs: Tensor, d_cell: Tensor) -> tuple[Tensor | None, ...]:
-        """Each gate's value gives way to its gradient."""
         words, w, gates, hiddens, cells, shown = ctx.saved_tensors
-        d_hidden = None
+        # For all steps at once, each gate's value gives way to the slope of what it makes.
+        enter, keep, candidate, show = gates.chunk(4, 2)
+        kept, to_cell = keep.clone(), through_tanh(show, shown)
+        entered = through_tanh(enter, candidate)
+        through_sigmoid(candidate, enter, grad_input=enter)
+        through_sigmoid(cells[:-1], keep, grad_input=keep)
+        through_sigmoid(shown, show, grad_input=show)
+        candidate.copy_(entered)
+
+        # Step by step, the slopes give way to gradients.
+        of_cell, d_hidden = gates.unflatten(2, (4, -1))[:, :, :3], d_outputs[-1]
         for t in reversed(range(len(gates))):
-            enter, keep, candidate, show = gates[t].chunk(4, 1)
-            d_output = d_outputs[t] if d_hidden is None else d_hidden + d_outputs[t]
-            d_new = through_tanh(d_output * show, shown[t]) + d_cell
-            d_candidate, d_cell = d_new * enter, d_new * keep
-            through_sigmoid(d_new * candidate, enter, grad_input=enter)
-            through_sigmoid(d_new * cells[t], keep, grad_input=keep)
-            through_tanh(d_candidate, candidate, grad_input=candidate)
-            through_sigmoid(d_output * shown[t], show, grad_input=show)
-            d_hidden = gates[t] @ w if t >= ctx.first else None
+            d_cell = d_cell.addcmul(d_hidden, to_cell[t])
+            of_cell[t].mul_(d_cell[:, None])
+            show[t].mul_(d_hidden)
+            d_cell.mul_(kept[t])
+            if t:
+                d_hidden = d_outputs[t - 1].addmm(gates[t], w)
+
         d_table = w.new_zeros(ctx.rows, len(w)).index_add_(0, words.flatten(), gates.flatten(0, 1))
         d_w = gates[ctx.first :].flatten(0, 1).T @ hiddens[ctx.first : -1].flatten(0, 1)
-        return d_table, None, d_w, d_hidden, d_cell
+        return d_table, None, d_w, None if ctx.first else gates[0] @ w, d_cell
 
 
 def read(

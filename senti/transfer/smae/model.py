@@ -1,9 +1,10 @@
 """The sentiment-memory auto-encoder (Section 3.2)."""
 
+import torch.nn.functional as F
 from torch import Tensor, nn
 
 from senti.corpus.language import END, Language
-from senti.nn.decoder import Decoder, State, remembering, shifted, with_end
+from senti.nn.decoder import Decoder, State, remembering, with_end
 from senti.nn.recurrence import read
 from senti.transfer.encoder_decoder import EncoderDecoder
 from senti.transfer.smae.detector import Detector
@@ -27,9 +28,8 @@ class Model(EncoderDecoder):
         elif settings.sentiment == "label":
             self.label_vectors = nn.Embedding(labels, size)
 
-    def encode(self, tokens: Tensor, emotional: Tensor, label: int) -> State:
-        """Tokens and their marks â, both (batch, length), to the decoder's first state."""
-        words = self.decoder.embedding(tokens)
+    def encode(self, tokens: Tensor, words: Tensor, emotional: Tensor, label: int) -> State:
+        """Tokens (batch, length), their vectors and their marks â to the decoder's first state."""
         neutral = words * ~emotional[..., None]
         outputs, cell = read(self.encoder, neutral, tokens.masked_fill(emotional, END))
         if self.settings.sentiment == "none":
@@ -44,14 +44,16 @@ class Model(EncoderDecoder):
 
     def loss(self, tokens: Tensor, emotional: Tensor, label: int) -> Tensor:
         """The mean -log p of restoring a sentence."""
-        decoder, start = self.decoder, self.encode(tokens, emotional, label)
-        targets = with_end(tokens, decoder.max_tokens)
-        inputs = shifted(targets)
-        outputs, _ = read(decoder.lstm, decoder.embedding(inputs), inputs, start)
+        decoder, targets = self.decoder, with_end(tokens, self.decoder.max_tokens)
+        inputs, length = F.pad(tokens, (1, 0), value=END), targets.shape[1]
+        vectors = decoder.embedding(inputs)  # once, since each use has a gradient of its own
+        start = self.encode(tokens, vectors[:, 1:], emotional, label)
+        outputs, _ = read(decoder.lstm, vectors[:, :length], inputs[:, :length], start)
         return decoder.nll_from(outputs, targets).sum(1).mean()
 
     def start(self, tokens: Tensor, label: int) -> State:
-        return self.encode(tokens, self.detector.emotional(tokens), label)
+        words, emotional = self.decoder.embedding(tokens), self.detector.emotional(tokens)
+        return self.encode(tokens, words, emotional, label)
 
     def decoder_for(self, label: int) -> Decoder:
         return self.decoder
