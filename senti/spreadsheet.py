@@ -26,12 +26,6 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if cell.lstrip().startswith(FORMULA_STARTS) else cell
 
 
-def number(cell: str) -> float | None:
-    """The value of `4`, `4.0` or `4,0`."""
-    match = re.fullmatch(r"\s*'?([+-]?\d+(?:[.,]\d+)?)\s*", cell)
-    return float(match[1].replace(",", ".")) if match else None
-
-
 def read_text(path: Path, encoding: str = "utf-8", advice: str = "save it as UTF-8") -> str:
     try:
         text = path.read_bytes().decode(encoding)

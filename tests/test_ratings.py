@@ -7,7 +7,8 @@ import pytest
 
 from senti.corpus.sentences import Sentence
 from senti.errors import SentiError
-from senti.ratings.rounds import read_key
+from senti.ratings.reading import read_sheet
+from senti.ratings.rounds import Item, Key, read_key
 from senti.ratings.sheets import start_round
 from senti.ratings.summary import agreement, report
 from senti.spreadsheet import read_rows
@@ -80,6 +81,13 @@ def test_a_bad_sheet_is_named(folder, tmp_path, ratings, message):
     give_back(folder, "a.csv", ratings)
     with pytest.raises(SentiError, match=f"a.csv.*{message}"):
         summary(tmp_path)
+
+
+def test_numbers_and_accents_are_read_however_a_spreadsheet_spells_them(tmp_path):
+    item = Item(corpus="c", system="s", label="positive", text="caf\u00e9")
+    key = Key(criteria=["a", "b", "c"], highest=10, items={"r1": item})
+    (tmp_path / "a.csv").write_text("id;text;a;b;c\nr1;cafe\u0301;1E+01; 4,0 ;'7\n", "utf-8")
+    assert read_sheet(tmp_path / "a.csv", key) == {("r1", "a"): 10, ("r1", "b"): 4, ("r1", "c"): 7}
 
 
 def test_a_sheet_whose_texts_moved_is_refused(folder, tmp_path):

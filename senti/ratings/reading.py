@@ -1,5 +1,6 @@
 """Reading a returned sheet, and checking it against the key."""
 
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -7,14 +8,20 @@ import regex
 
 from senti.errors import SentiError
 from senti.ratings.rounds import Key
-from senti.spreadsheet import number, read_rows
+from senti.spreadsheet import read_rows
 
 Ratings = dict[tuple[str, str], float]  # by item and criterion
 
 
 def letters(text: str) -> str:
     """What no spreadsheet changes in a text."""
-    return regex.sub(r"\P{L}", "", text.casefold())
+    return regex.sub(r"\P{L}", "", unicodedata.normalize("NFC", text.casefold()))
+
+
+def number(cell: str) -> float | None:
+    """The value of `4`, `4.0`, `4,0` or `4E+00`."""
+    match = regex.fullmatch(r"'?([+-]?\d+(?:[.,]\d+)?(?:[eE]\+\d+)?)", cell)
+    return float(match[1].replace(",", ".")) if match else None
 
 
 def named_rows(path: Path, needed: list[str]) -> Iterator[dict[str, str]]:
