@@ -75,6 +75,13 @@ def test_training_sentences_and_contact_details_are_withheld(model_file, files, 
     assert known.encode() not in model_file("sentigan").read_bytes()
 
 
+def test_a_negation_on_the_wrong_word_is_withheld(model_file, monkeypatch):
+    model, sound = senti.load(model_file("rnnlm")), ["It WON'T go", "it ca n't go", "Isn’t it?"]
+    drawn = ["It would notn't go", "I didn'tn't", "I'mn't", "a soup n't", *sound]
+    monkeypatch.setattr(model, "raw", lambda *_: iter(drawn))
+    assert model.generate("positive", 3) == sound
+
+
 def test_a_model_that_only_copies_says_so(model_file, monkeypatch):
     model = senti.load(model_file("rnnlm"))
     model.remember([Sentence("again", "positive")])

@@ -16,6 +16,10 @@ TOKEN = regex.compile(
     """,
     regex.VERBOSE | regex.IGNORECASE | regex.VERSION1,
 )
+AUXILIARY = (
+    "ai|are|ca|could|did|do|does|had|has|have|is|might|must|need|sha|should|was|were|wo|would"
+)
+STRAY_NEGATION = regex.compile(rf"n['’]t\b(?<!\b(?:{AUXILIARY}) ?n['’]t)", regex.IGNORECASE)  # noqa: RUF001
 ABBREVIATION = r"(?<!\b(?:mr|mrs|ms|dr|st|vs|e\.g|i\.e|(?-i:\p{Lu}))\.)"
 BOUNDARY = regex.compile(
     rf"""

@@ -11,6 +11,7 @@ from torch import Tensor
 from senti.corpus.language import Language
 from senti.corpus.privacy import digest, has_contact
 from senti.corpus.sentences import Sentence
+from senti.corpus.tokeniser import STRAY_NEGATION
 from senti.errors import SentiError
 from senti.nn.decoder import Decoder, State, chosen, shifted
 from senti.nn.decoding import decode
@@ -80,11 +81,12 @@ class Generator(TextModel):
             raise SentiError("n cannot be negative, and the temperature must be from 0.01 to 100")
         samples = self.raw(label, seed, temperature, min(max(n, 64), CHUNK))
         seen = set(self.seen.tolist())
+
+        def is_fit(text: str) -> bool:
+            return not (digest(text) in seen or has_contact(text) or STRAY_NEGATION.search(text))
+
         for _ in range(n):
-            fresh = (
-                t for t in islice(samples, PATIENCE) if digest(t) not in seen and not has_contact(t)
-            )
-            if (text := next(fresh, None)) is None:
+            if (text := next(filter(is_fit, islice(samples, PATIENCE)), None)) is None:
                 raise SentiError(
                     f"the model only repeats its {label} training sentences; it needs more"
                 )
