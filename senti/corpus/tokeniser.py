@@ -19,7 +19,7 @@ TOKEN = regex.compile(
 AUXILIARY = (
     "ai|are|ca|could|did|do|does|had|has|have|is|might|must|need|sha|should|was|were|wo|would"
 )
-STRAY_NEGATION = regex.compile(rf"n['’]t\b(?<!\b(?:{AUXILIARY}) ?n['’]t)", regex.IGNORECASE)  # noqa: RUF001
+STRAY_NEGATION = regex.compile(rf"n['’]t\b(?<!\b(?:{AUXILIARY}) ?n['’]t)", regex.IGNORECASE)
 ABBREVIATION = r"(?<!\b(?:mr|mrs|ms|dr|st|vs|e\.g|i\.e|(?-i:\p{Lu}))\.)"
 BOUNDARY = regex.compile(
     rf"""
