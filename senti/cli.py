@@ -89,10 +89,9 @@ def inspect(file: Path, as_json: bool, **options: Any) -> None:
     if as_json:
         print_lines([json.dumps(inspection.summary(), indent=2, ensure_ascii=False)])
     else:
-        obstacle = inspection.obstacle()
-        print_lines(
-            [*inspection.lines(), *[f"It cannot be trained on: {obstacle}."] * bool(obstacle)]
-        )
+        print_lines(inspection.lines())
+        if obstacle := inspection.obstacle():
+            print_lines([f"It cannot be trained on: {obstacle}."])
 
 
 @main.command()
@@ -119,9 +118,8 @@ def train(
     inspection = inspected(file, options)
     if obstacle := inspection.obstacle():
         raise SentiError(f"cannot train on {file}: {obstacle}")
-    print_lines(
-        [*inspection.lines(), f"Training takes some minutes. Logs: {out}/work/results/logs"]
-    )
+    print_lines(inspection.lines())
+    print_lines([f"Training takes some minutes. Logs: {out}/work/results/logs"])
     build(inspection, out, profile, device, config)
     print_lines(str(out / name) for name in PRODUCTS)
 

@@ -25,17 +25,8 @@ def main(
     data = Data(files, pretokenised)
     checked = methods.module(method, "settings").Settings(**settings)
     train = partial(methods.module(method, "training").train, checked, data)
-    run_training(
-        train,
-        data,
-        output,
-        device,
-        interval,
-        method=method,
-        settings=settings,
-        seed=seed,
-        code=code,
-    )
+    recipe = {"method": method, "settings": settings, "seed": seed, "code": code}
+    run_training(train, data, output, device, interval, **recipe)
 
 
 if __name__ == "__main__":

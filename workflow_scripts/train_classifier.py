@@ -23,9 +23,8 @@ def main(
 ) -> None:
     data = Data(files, pretokenised)
     train = partial(train_classifier, settings, data)
-    run_training(
-        train, data, output, device, interval, settings=settings.model_dump(), seed=seed, code=code
-    )
+    recipe = {"settings": settings.model_dump(), "seed": seed, "code": code}
+    run_training(train, data, output, device, interval, **recipe)
 
 
 if __name__ == "__main__":

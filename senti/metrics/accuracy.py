@@ -16,9 +16,7 @@ def score(job: Scoring) -> Scores:
     scores["accuracy_by_label"] = {
         str(x): float(agrees.numpy()[labels == x].mean()) for x in np.unique(labels)
     }
-    if sources := [
-        Sentence(output.source, output.label) for output in job.outputs if output.source
-    ]:
+    if sources := [Sentence(o.source, o.label) for o in job.outputs if o.source]:
         # A source is clear if it is far from the label that it is to be given.
         clarity = 1 - classifier.judge(sources)[0]
         scores |= {"accuracy_each": agrees.int().tolist(), "clarity_each": clarity.tolist()}

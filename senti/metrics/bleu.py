@@ -39,13 +39,11 @@ def score(job: Scoring) -> Scores:
         against["reference_bleu"] = [own or () for own in references]
     scores: Scores = {}
     for name, targets in against.items():
-        scores |= corpus_bleu(name, texts, targets) | {
-            f"{name}_each": sentence_statistics(texts, targets)
-        }
+        scores |= corpus_bleu(name, texts, targets)
+        scores[f"{name}_each"] = sentence_statistics(texts, targets)
     # SMAE's own code leaves out the rewrites that failed.
     flipped = json.loads(job.files["accuracy"].read_bytes())["accuracy_each"]
     if rows := [row for row, success in enumerate(flipped) if success]:
-        scores |= corpus_bleu(
-            "success_bleu", [texts[i] for i in rows], [against["bleu"][i] for i in rows]
-        )
+        theirs = [against["bleu"][row] for row in rows]
+        scores |= corpus_bleu("success_bleu", [texts[row] for row in rows], theirs)
     return scores

@@ -24,9 +24,8 @@ def pretrained(kind: str, name: str) -> tuple[Any, Any]:
         raise SentiError("second judges need the extra: pip install '.[pretrained]'") from error
     transformers.logging.disable_progress_bar()
     try:
-        return transformers.AutoTokenizer.from_pretrained(name), getattr(
-            transformers, kind
-        ).from_pretrained(name)
+        tokeniser = transformers.AutoTokenizer.from_pretrained(name)
+        return tokeniser, getattr(transformers, kind).from_pretrained(name)
     except OSError as error:
         raise SentiError(f"cannot load {name}: {error}") from error
 
@@ -40,12 +39,10 @@ def accuracy(sentences: list[Sentence]) -> float:
     tokeniser, model = pretrained("AutoModelForSequenceClassification", CLASSIFIER)
     right = 0
     for batch in batches(sentences):
-        inputs = tokeniser(
-            [s.text for s in batch], padding=True, truncation=True, return_tensors="pt"
-        )
-        labels = [
-            model.config.id2label[i].lower() for i in model(**inputs).logits.argmax(1).tolist()
-        ]
+        texts = [sentence.text for sentence in batch]
+        inputs = tokeniser(texts, padding=True, truncation=True, return_tensors="pt")
+        classes = model(**inputs).logits.argmax(1).tolist()
+        labels = [model.config.id2label[number].lower() for number in classes]
         right += sum(label == s.label for label, s in zip(labels, batch, strict=True))
     return right / len(sentences)
 

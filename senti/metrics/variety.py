@@ -50,9 +50,8 @@ def nearest(samples: Sequence[Sequence[str]], others: Iterable[Sequence[str]] | 
                 own = np.flatnonzero((rows >= first) & (rows < first + QUERIES))
                 shared[own, rows[own] - first] = 0
             most = shared.max(0)
-            best[part] = np.maximum(
-                best[part], most / np.maximum(query_sizes[part] + size - most, 1)
-            )
+            union = np.maximum(query_sizes[part] + size - most, 1)
+            best[part] = np.maximum(best[part], most / union)
     return best
 
 

@@ -62,9 +62,8 @@ def run_training(
     if header.get("key") == key:
         second_name(kept_name(output), output)
         output.touch()
-        log.info(
-            "\n".join([*header["curve"], "kept the model: code, settings and data are the same"])
-        )
+        for line in [*header["curve"], "kept the model: code, settings and data are the same"]:
+            log.info(line)
     else:
         trainer = Trainer(recipe["seed"], choose_device(device), checkpoint, key, interval)
         log.info("training on %s", trainer.device.type)

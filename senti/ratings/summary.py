@@ -25,11 +25,9 @@ def agreement(ratings: pd.DataFrame) -> float:
     """Krippendorff's alpha of a table of items by raters, which may have gaps."""
     shared = ratings[ratings.count(axis=1) > 1]
     counts, spread = shared.count(axis=1), shared.stack().var()
-    return (
-        float(1 - (counts * shared.var(axis=1)).sum() / counts.sum() / spread)
-        if spread > 0
-        else np.nan
-    )
+    if not spread > 0:
+        return np.nan
+    return float(1 - (counts * shared.var(axis=1)).sum() / counts.sum() / spread)
 
 
 def read_round(folder: Path, key: Key) -> pd.DataFrame:

@@ -27,9 +27,8 @@ def typed_spans(text: str, language: Language) -> list[Span]:
         if normalise(chunk[0]) in language.index:
             found.append(chunk.span())
         else:
-            found += [
-                (chunk.start() + start, chunk.start() + stop) for start, stop in spans(chunk[0])
-            ]
+            offset = chunk.start()
+            found += [(offset + start, offset + stop) for start, stop in spans(chunk[0])]
     return found
 
 

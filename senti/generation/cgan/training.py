@@ -28,13 +28,10 @@ class Conditional(Discriminator):
     def loss(self, real: Sequence[Tensor], fake: Sequence[Tensor]) -> Tensor:
         """Fakes are half generated sentences, and half real ones under a wrong label."""
         on_real, on_fake = self.cnn(torch.cat([*real, *fake])).unflatten(0, (2, len(real), -1))
-        own = torch.eye(len(real), dtype=torch.bool, device=on_real.device)[:, None].expand_as(
-            on_real
-        )
-        fakes = [x for x in (on_fake[own], on_real[~own]) if len(x)]
-        return F.softplus(-on_real[own]).mean() + sum(F.softplus(x).mean() for x in fakes) / len(
-            fakes
-        )
+        diagonal = torch.eye(len(real), dtype=torch.bool, device=on_real.device)
+        own = diagonal[:, None].expand_as(on_real)
+        errors = [F.softplus(x).mean() for x in (on_fake[own], on_real[~own]) if len(x)]
+        return F.softplus(-on_real[own]).mean() + sum(errors) / len(errors)
 
     def penalty(self, label: int) -> Penalty:
         features = self.cnn.frozen_features()

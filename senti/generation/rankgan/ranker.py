@@ -44,8 +44,6 @@ class Ranker(Discriminator):
         def embed(tokens: Tensor) -> Tensor:
             return self.cnn.output(features(tokens))
 
-        rivals, references = (
-            embed(self.draw_real(settings.rivals)),
-            embed(self.draw_real(settings.references)),
-        )
+        rivals = embed(self.draw_real(settings.rivals))
+        references = embed(self.draw_real(settings.references))
         return lambda tokens: 1 - rank(embed(tokens), rivals, references, settings.gamma)

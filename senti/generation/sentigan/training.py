@@ -18,6 +18,5 @@ def train(settings: Settings, data: Data, trainer: Trainer) -> Generator:
         else OnePerLabel(k, lambda _: MultiClass(words, 1, settings))
     )
     objective = log_penalty if settings.objective == "log" else literal_penalty
-    return Game(
-        model, discriminator, objective, model.examples(data.train), settings, trainer
-    ).play()
+    examples = model.examples(data.train)
+    return Game(model, discriminator, objective, examples, settings, trainer).play()

@@ -1,7 +1,7 @@
 """Find the sentences that do not have the wanted label, edit them, and leave the rest alone."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import compress, groupby
 from typing import NamedTuple
 
 import torch
@@ -78,9 +78,7 @@ class Model(Rewriter):
             rows = list(group)
             wanted = torch.minimum(whole[rows], worst[rows]) < -OPINION
             wanted[whole[rows].argmin()] |= whole[rows].sum() < self.settings.margin
-            yield from (
-                pieces[row] for row, edit in zip(rows, wanted.tolist(), strict=True) if edit
-            )
+            yield from (pieces[row] for row in compress(rows, wanted.tolist()))
 
     def rewrite_chunk(self, texts: Sequence[str], label: int) -> list[str]:
         pieces = [piece for line, text in enumerate(texts) for piece in self.pieces(line, text)]
