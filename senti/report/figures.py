@@ -103,7 +103,7 @@ def leaderboard(layout: Layout, results: Path) -> Figure:
         metric = "reference_bleu" if "reference_bleu" in table else "bleu"
         points = table[[metric, "accuracy"]].dropna()
         for marker, (system, point) in zip(cycle(MARKERS), points.iterrows()):
-            axes.scatter(*point, s=60, marker=marker, label=system)
+            axes.scatter(point[metric], point["accuracy"], 60, marker=marker, label=system)
         against = "the references" if metric == "reference_bleu" else "the source"
         axes.set(xlabel=f"BLEU against {against}", ylabel="Accuracy, %")
         axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5), fontsize="small")
