@@ -18,32 +18,37 @@ def readme_rows(first_header):
     ]
 
 
-def as_precise_as(shown, value):
-    return f"{value:.{len(shown.partition('.')[2])}f}"
-
-
-def means(name):
+def reference(name):
     table = pd.read_csv(ROOT / "results/reference" / name)
-    return table.set_index(["corpus", "system", "metric"])["mean"].to_dict()
+    return table.set_index(["corpus", "system", "metric"]).sort_index()
+
+
+def assert_shows(cell, record):
+    """`cell` is a mean, or a mean ± its spread, to any number of decimals."""
+    for shown, column in zip(cell.split(" ± "), ["mean", "std"], strict=False):
+        assert shown == f"{record[column]:.{len(shown.partition('.')[2])}f}"
 
 
 def test_the_readmes_rewriting_figures_are_the_reference_ones():
-    reference, rows = means("leaderboard.csv"), readme_rows("Rewriter")
+    table, rows = reference("leaderboard.csv"), readme_rows("Rewriter")
+    metrics = ["accuracy", "bleu", "reference_bleu", "perplexity"]
     assert rows
     for system, *cells in rows:
-        for metric, shown in zip(
-            ["accuracy", "bleu", "reference_bleu", "perplexity"], cells, strict=True
-        ):
-            assert shown == as_precise_as(shown, reference["yelp", system.split("`")[0], metric])
+        for metric, cell in zip(metrics, cells, strict=True):
+            assert_shows(cell, table.loc["yelp", system.split("`")[0], metric])
 
 
 def test_the_readmes_generation_figures_are_the_reference_ones():
-    reference, rows = means("table1.csv"), readme_rows("Generator")
+    table, rows = reference("table1.csv"), readme_rows("Generator")
     assert rows
     for system, *cells in rows:
         for corpus, cell in zip(["mr", "br", "cr"], cells, strict=True):
             for metric, shown in zip(["accuracy", "perplexity"], cell.split(" / "), strict=True):
-                assert shown == as_precise_as(shown, reference[corpus, system, metric])
+                assert_shows(shown, table.loc[corpus, system, metric])
+
+
+def test_the_reference_has_three_seeds_of_every_system():
+    assert set(reference("table1.csv").drop("real", level="system")["seeds"]) == {3}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

@@ -1,6 +1,8 @@
 results: results
 seeds:
 - 0
+- 1
+- 2
 device: auto
 checkpoint_seconds: 60.0
 second_judges: false
