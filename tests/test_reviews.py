@@ -13,6 +13,7 @@ from senti.cli import main
 from senti.corpus.reviews.reading import read_reviews
 from senti.corpus.settings import Reading
 from senti.errors import SentiError
+from senti.own.building import MARKER, check_folder
 from senti.spreadsheet import delimited_rows
 
 TEXTS = [
@@ -233,3 +234,13 @@ def test_train_refuses_too_little_and_writes_nothing(tmp_path, rows, message):
 def test_train_leaves_an_unrelated_folder_alone(tmp_path):
     assert "not from `senti train`" in senti(tmp_path, ROWS, "train", "--out", tmp_path).stderr
     assert [path.name for path in tmp_path.iterdir()] == ["in.csv"]
+
+
+def test_a_file_inside_a_linked_work_folder_is_refused(tmp_path):
+    out, scratch = tmp_path / "run", tmp_path / "scratch"
+    out.mkdir()
+    scratch.mkdir()
+    (out / MARKER).touch()
+    (out / "work").symlink_to(scratch)
+    with pytest.raises(SentiError, match="must not lie inside each other"):
+        check_folder(out, scratch / "reviews.jsonl")

@@ -31,8 +31,8 @@ PRODUCTS = {
 def check_folder(out: Path, file: Path) -> None:
     if out.exists() and not (out / MARKER).exists() and (not out.is_dir() or any(out.iterdir())):
         raise SentiError(f"{out} exists and is not from `senti train`; give --out a new folder")
-    source, folder = file.resolve(), out.resolve()
-    if source.is_relative_to(folder / "work") or folder.is_relative_to(source):
+    source, work = file.resolve(), (out / "work").resolve()
+    if source.is_relative_to(work) or out.resolve().is_relative_to(source):
         raise SentiError(f"{file} and the work under {out} must not lie inside each other")
 
 
