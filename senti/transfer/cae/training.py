@@ -71,9 +71,8 @@ def align(model: Model, examples: Examples, data: Data, trainer: Trainer) -> Non
     teach_judges = partial(trainer.descend, judges_adam, name="discriminator_loss")
     validate, best = validation_score(model, data, trainer, settings.enough_accuracy), Best(model)
     steps = settings.adversarial_steps
-    for step in trainer.steps(
-        "alignment", steps, model=model, judges=judges, adam=adam, second=judges_adam, best=best
-    ):
+    parts = {"model": model, "judges": judges, "adam": adam, "judges_adam": judges_adam}
+    for step in trainer.steps("alignment", steps, best=best, **parts):
         model.train()
         batch = examples.take(balanced_rows(examples, lengths, k, settings.batch_size))
         trainer.descend(adam, adversarial_loss(model, batch, judges, teach_judges))
