@@ -6,12 +6,12 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from senti.corpus.language import END, UNKNOWN
-from senti.nn.cnn import WIDTHS, TextCNN
-from senti.nn.decoder import Decoder, State, chosen, shifted
-from senti.nn.model import Examples
 from senti.transfer.smae.memory import Memories
 from senti.transfer.smae.settings import Settings
+from senti.wordlevel.cnn import WIDTHS, TextCNN
+from senti.wordlevel.decoder import Decoder, State, chosen, shifted
+from senti.wordlevel.language import END, UNKNOWN
+from senti.wordlevel.model import Examples
 
 
 def cnn_logits(cnn: TextCNN, tokens: Tensor) -> Tensor:

@@ -11,16 +11,16 @@ import torch
 
 from benchmarks import baselines
 from senti import methods
-from senti.corpus.sentences import Sentence, read_sentences
+from senti.data.sentences import Sentence, read_sentences
 from senti.generation.discriminator import MultiClass
 from senti.generation.gan_settings import GANSettings
 from senti.generation.rollouts import token_penalties
 from senti.metrics import variety
-from senti.nn.decoding import Writer
-from senti.nn.devices import mixed_precision
-from senti.nn.job import Data
-from senti.nn.trainer import Trainer
+from senti.training.devices import mixed_precision
+from senti.training.job import Data
+from senti.training.trainer import Trainer
 from senti.transfer.smae import training as smae
+from senti.wordlevel.decoding import Writer
 
 Result = dict[str, float]
 ORACLE_SIZES = {"min_count": 1, "hidden_size": 32, "head_size": 512, "tied": False, "dropout": 0}

@@ -15,13 +15,13 @@ from pathlib import Path
 import torch
 
 from benchmarks.cases import seconds, yelp
-from senti.corpus.sentences import Sentence, read_sentences, write_sentences
-from senti.corpus.settings import Part, Splitting
-from senti.corpus.splits import split_corpus
+from senti.data.sentences import Sentence, read_sentences, write_sentences
+from senti.data.settings import Part, Splitting
+from senti.data.splits import split_corpus
 from senti.metrics import variety
 from senti.metrics.kneser_ney import arpa_lines
-from senti.nn.job import Data
-from senti.nn.trainer import Trainer
+from senti.training.job import Data
+from senti.training.trainer import Trainer
 from senti.transfer.smae import training as smae
 
 

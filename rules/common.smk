@@ -13,9 +13,9 @@ from snakemake.settings.types import DeploymentMethod
 from senti.archive.bundle import source_digest
 from senti.errors import SentiError
 from senti.files import sha256
-from senti.pipeline.failures import record_finished_jobs_only
-from senti.pipeline.fingerprint import ROOT
-from senti.pipeline.plan import COPY, HUMAN, REAL, Plan
+from senti.workflow.failures import record_finished_jobs_only
+from senti.workflow.fingerprint import ROOT
+from senti.workflow.plan import COPY, HUMAN, REAL, Plan
 
 try:
     PLAN = Plan(config)

@@ -1,8 +1,8 @@
 # What each job reads, and which code it runs.
 
 from senti import methods
-from senti.corpus.reviews.files import text_files
-from senti.pipeline.fingerprint import fingerprint
+from senti.data.reviews.files import text_files
+from senti.workflow.fingerprint import fingerprint
 
 
 def code(script, *modules):

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from senti.pipeline import tables
+from senti.workflow import tables
 from senti.ratings.rounds import returned, rounds
 
 RATED_TABLES = {"smae": "smae/table1", "sentigan": "sentigan/table1"}

@@ -8,6 +8,6 @@ def load(path: str | PathLike[str], device: str = "cpu") -> Any:
     """Open a model file: a rewriter has `rewrite(texts, to)`, a generator `generate(label, n)`."""
     from pathlib import Path
 
-    from senti.nn.model_file import load_model
+    from senti.training.model_file import load_model
 
     return load_model(Path(path)).to(device)

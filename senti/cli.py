@@ -12,7 +12,7 @@ import senti
 from senti.errors import SentiError
 
 if TYPE_CHECKING:
-    from senti.own.inspection import Inspection
+    from senti.data.inspection import Inspection
 
 MODEL = click.argument("model", type=click.Path(path_type=Path))
 ARCHIVE = click.argument("archive", type=click.Path(exists=True, dir_okay=False, path_type=Path))
@@ -73,9 +73,9 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def inspected(file: Path, options: dict[str, Any]) -> "Inspection":
-    from senti.corpus.reviews.reading import read_reviews
-    from senti.corpus.settings import Reading
-    from senti.own.inspection import Inspection
+    from senti.data.inspection import Inspection
+    from senti.data.reviews.reading import read_reviews
+    from senti.data.settings import Reading
 
     return Inspection(read_reviews(file, Reading(**options)))
 

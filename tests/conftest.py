@@ -6,13 +6,13 @@ import pytest
 import torch
 from hypothesis import settings
 
-from senti.corpus.demo import demo_sentences
-from senti.corpus.sentences import write_sentences
-from senti.nn.classifier import train_classifier
-from senti.nn.classifier_settings import ClassifierSettings
-from senti.nn.job import Data
-from senti.nn.model_file import save_model
-from senti.nn.trainer import Trainer
+from senti.data.demo import demo_sentences
+from senti.data.sentences import write_sentences
+from senti.training.job import Data
+from senti.training.model_file import save_model
+from senti.training.trainer import Trainer
+from senti.wordlevel.classifier import train_classifier
+from senti.wordlevel.classifier_settings import ClassifierSettings
 from tests.tiny import train_tiny
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)

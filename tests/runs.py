@@ -2,7 +2,7 @@
 
 import json
 
-from senti.corpus.sentences import write_sentences
+from senti.data.sentences import write_sentences
 from senti.files import write
 from senti.report.layout import Layout, Row
 

@@ -4,15 +4,15 @@ import sys
 import pytest
 
 from senti import methods
-from senti.pipeline.fingerprint import ROOT, fingerprint, parse, reached
+from senti.workflow.fingerprint import ROOT, fingerprint, parse, reached
 
 MAY_IMPORT = {
-    "corpus": set(),
-    "nn": {"corpus"},
-    "transfer": {"nn", "corpus"},
-    "generation": {"nn", "corpus"},
-    "metrics": {"nn", "corpus"},
-    "report": {"corpus"},
+    "data": {"wordlevel"},
+    "wordlevel": {"data", "training"},
+    "transfer": {"wordlevel", "training", "data"},
+    "generation": {"wordlevel", "training", "data"},
+    "metrics": {"wordlevel", "training", "data"},
+    "report": {"data", "wordlevel"},
 }
 
 
@@ -37,19 +37,19 @@ def loaded_by(*modules):
 def test_the_dag_and_the_help_need_no_torch():
     settings = [methods.module_name(method, "settings") for method in methods.tasks()]
     assert not {"torch", "pandas"} & loaded_by(
-        "senti.pipeline.tables", "senti.archive.bundle", *settings
+        "senti.workflow.tables", "senti.archive.bundle", *settings
     )
     assert not {"torch", "pydantic", "numpy"} & loaded_by("senti.cli")
 
 
 def test_training_needs_neither_snakemake_nor_kenlm():
     training = [methods.module_name(method, "training") for method in methods.tasks()]
-    assert not {"snakemake", "kenlm"} & loaded_by("senti.pipeline.script", *training)
+    assert not {"snakemake", "kenlm"} & loaded_by("senti.workflow.script", *training)
 
 
 def test_a_method_reaches_no_other_method():
     folders = {path.parent.name for path in reached("senti.transfer.smae.training")}
-    assert folders == {"senti", "corpus", "nn", "transfer", "smae"}
+    assert folders == {"senti", "data", "wordlevel", "training", "methods", "transfer", "smae"}
 
 
 def test_a_fingerprint_sees_code_only(tmp_path):

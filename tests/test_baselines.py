@@ -11,9 +11,9 @@ from senti.generation.cgan.training import Conditional
 from senti.generation.rankgan.ranker import rank
 from senti.generation.svae.training import unlabelled_bound
 from senti.generation.variational import gaussian_kl
-from senti.nn.decoder import Decoder, State
 from senti.transfer.cae.alignment import free_run
 from senti.transfer.mae.training import adversarial_losses
+from senti.wordlevel.decoder import Decoder, State
 from tests.tiny import language
 
 

@@ -6,8 +6,8 @@ from snakemake.utils import update_config
 
 from senti import methods
 from senti.errors import SentiError
-from senti.pipeline import tables
-from senti.pipeline.plan import Plan
+from senti.workflow import tables
+from senti.workflow.plan import Plan
 
 CONFIG = Path(__file__).parents[1] / "config"
 DEFAULT = "\n".join(

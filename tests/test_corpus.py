@@ -7,15 +7,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from senti.corpus.demo import demo_sentences
-from senti.corpus.download import fetch
-from senti.corpus.filtering import filter_sentences, suitable_limit
-from senti.corpus.formats import beer, beer_dump, read_part
-from senti.corpus.released import from_files
-from senti.corpus.sentences import Sentence
-from senti.corpus.settings import Part, Splitting
-from senti.corpus.splits import divide, split_corpus
+from senti.data.demo import demo_sentences
+from senti.data.download import fetch
+from senti.data.formats import beer, beer_dump, read_part
+from senti.data.released import from_files
+from senti.data.sentences import Sentence
+from senti.data.settings import Part, Splitting
+from senti.data.splits import divide, split_corpus
 from senti.errors import SentiError
+from senti.wordlevel.filtering import filter_sentences, suitable_limit
 
 HELLO = hashlib.sha256(b"hello\n").hexdigest()
 

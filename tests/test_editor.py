@@ -10,12 +10,8 @@ from torch import tensor
 from torch.testing import assert_close
 
 import senti
-from senti.corpus.demo import TOPICS, demo_sentences
-from senti.corpus.language import END
-from senti.corpus.sentences import write_sentences
-from senti.corpus.spelling import Spelling
-from senti.corpus.tokeniser import spans, tokenise
-from senti.nn.model import Examples
+from senti.data.demo import TOPICS, demo_sentences
+from senti.data.sentences import write_sentences
 from senti.transfer.editor.context import Context
 from senti.transfer.editor.critic import Splicer
 from senti.transfer.editor.lexicon import Lexicon
@@ -23,6 +19,10 @@ from senti.transfer.editor.proposals import Edits
 from senti.transfer.editor.search import NEW, Search, Versions, apply
 from senti.transfer.editor.surface import Surface, changed
 from senti.transfer.typed import is_tokenised, typed_tokens
+from senti.wordlevel.language import END
+from senti.wordlevel.model import Examples
+from senti.wordlevel.spelling import Spelling
+from senti.wordlevel.tokeniser import spans, tokenise
 from tests.tiny import language, train_tiny
 
 

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks import baselines
-from senti.corpus.formats import read_lines
-from senti.corpus.oracle import Oracle
-from senti.corpus.sentences import Sentence
+from senti.data.formats import read_lines
+from senti.data.oracle import Oracle
+from senti.data.sentences import Sentence
 from senti.errors import SentiError
 from senti.metrics import fluency, variety
 from senti.metrics.bleu import corpus_bleu

@@ -11,9 +11,9 @@ from click.testing import CliRunner
 import senti
 from senti import methods
 from senti.cli import main
-from senti.corpus.sentences import Sentence, read_sentences
+from senti.data.sentences import Sentence, read_sentences
 from senti.errors import SentiError
-from senti.nn import model_file as format_module
+from senti.training import model_file as format_module
 
 REWRITERS, GENERATORS = (
     [m for m, t in methods.tasks().items() if t == task] for task in ("transfer", "generation")

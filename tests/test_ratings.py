@@ -5,13 +5,13 @@ import csv
 import pandas as pd
 import pytest
 
-from senti.corpus.sentences import Sentence
+from senti.data.sentences import Sentence
+from senti.data.spreadsheet import read_rows
 from senti.errors import SentiError
 from senti.ratings.reading import read_sheet
 from senti.ratings.rounds import Item, Key, read_key
 from senti.ratings.sheets import start_round
 from senti.ratings.summary import agreement, report
-from senti.spreadsheet import read_rows
 from tests.runs import finished
 
 

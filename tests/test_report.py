@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from senti.corpus.sentences import Sentence
+from senti.data.sentences import Sentence
 from senti.metrics.bleu import corpus_bleu, sentence_statistics
 from senti.report import differences, errors, examples, summary, verdict
 from senti.report.page import page

@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from senti.cli import main
-from senti.corpus.reviews.reading import read_reviews
-from senti.corpus.settings import Reading
+from senti.data.reviews.reading import read_reviews
+from senti.data.settings import Reading
+from senti.data.spreadsheet import delimited_rows
 from senti.errors import SentiError
 from senti.own.building import MARKER, check_folder
-from senti.spreadsheet import delimited_rows
 
 TEXTS = [
     "Great kettle, boils fast",

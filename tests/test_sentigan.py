@@ -8,7 +8,6 @@ from torch import tensor
 from torch.testing import assert_close
 
 from benchmarks import baselines
-from senti.corpus.language import END
 from senti.generation.adversarial import Game
 from senti.generation.discriminator import Discriminator, MultiClass
 from senti.generation.gan_settings import GANSettings
@@ -16,9 +15,10 @@ from senti.generation.objectives import literal_penalty, log_penalty, reward
 from senti.generation.rnnlm.model import Model
 from senti.generation.rnnlm.settings import Settings
 from senti.generation.rollouts import token_penalties
-from senti.nn.decoding import Writer
-from senti.nn.model import Examples
-from senti.nn.trainer import Trainer
+from senti.training.trainer import Trainer
+from senti.wordlevel.decoding import Writer
+from senti.wordlevel.language import END
+from senti.wordlevel.model import Examples
 from tests.tiny import language
 
 SMALL = GANSettings(discriminator_size=4, discriminator_filters=3)

@@ -8,11 +8,11 @@ from torch import tensor
 from torch.testing import assert_close
 
 from benchmarks.baselines import PlainSMAE
-from senti.nn.decoder import with_end
 from senti.transfer.smae.detector import Detector, above_mean
 from senti.transfer.smae.memory import Memories, read, write
 from senti.transfer.smae.model import Model
 from senti.transfer.smae.settings import Settings
+from senti.wordlevel.decoder import with_end
 from tests.tiny import language
 
 LN3 = math.log(3)

@@ -2,10 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from senti.corpus.language import END, UNKNOWN, Language
-from senti.corpus.privacy import digest, has_contact
-from senti.corpus.sentences import Sentence, next_labels
-from senti.corpus.tokeniser import spans, split_sentences, tokenise
+from senti.data.privacy import digest, has_contact
+from senti.data.sentences import Sentence, next_labels
+from senti.data.text import split_sentences
+from senti.wordlevel.language import END, UNKNOWN, Language
+from senti.wordlevel.tokeniser import spans, tokenise
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,9 @@ import torch
 import senti
 from senti import methods
 from senti.errors import SentiError
-from senti.nn.devices import choose_device
-from senti.nn.model_file import read_model_file
-from senti.nn.trainer import Trainer
+from senti.training.devices import choose_device
+from senti.training.model_file import read_model_file
+from senti.training.trainer import Trainer
 from tests.tiny import TINY, train_tiny
 
 

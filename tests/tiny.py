@@ -4,8 +4,8 @@ import signal
 from functools import partial
 
 from senti import methods
-from senti.corpus.language import RESERVED, Language
-from senti.nn.job import Data, run_training
+from senti.training.job import Data, run_training
+from senti.wordlevel.language import RESERVED, Language
 
 GAME = dict(
     batch_size=16, generator_batch=16, rollouts=2, rounds=5, discriminator_size=8,

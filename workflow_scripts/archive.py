@@ -5,8 +5,8 @@ from pathlib import Path
 from pydantic import Json
 
 from senti.archive.bundle import write_archive
-from senti.pipeline.config import Config
-from senti.pipeline.script import run
+from senti.workflow.config import Config
+from senti.workflow.script import run
 
 
 def main(config: Json[Config], files: list[Path], output: Path) -> None:

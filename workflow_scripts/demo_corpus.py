@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from senti.corpus.demo import demo_sentences
-from senti.corpus.sentences import write_sentences
-from senti.pipeline.script import run
+from senti.data.demo import demo_sentences
+from senti.data.sentences import write_sentences
+from senti.workflow.script import run
 
 
 def main(size: int, output: Path) -> None:

@@ -3,9 +3,9 @@
 import pickle
 from pathlib import Path
 
-from senti.corpus.oracle import random_weights
+from senti.data.oracle import random_weights
 from senti.files import write
-from senti.pipeline.script import run
+from senti.workflow.script import run
 
 
 def main(size: int, output: Path) -> None:

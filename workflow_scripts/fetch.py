@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from senti.corpus.download import fetch
-from senti.pipeline.script import run
+from senti.data.download import fetch
+from senti.workflow.script import run
 
 
 def main(name: str, url: str, checksum: str, output: Path) -> None:

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from pydantic import Json
 
-from senti.pipeline.script import run
 from senti.report import figures
 from senti.report.layout import Layout
+from senti.workflow.script import run
 
 
 def main(kind: str, layout: Json[Layout], results: Path, output: Path) -> None:

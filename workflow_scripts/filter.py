@@ -5,12 +5,12 @@ from pathlib import Path
 
 from pydantic import Json
 
-from senti.corpus.filtering import filter_sentences
-from senti.corpus.sentences import read_sentences, write_sentences
+from senti.data.sentences import read_sentences, write_sentences
 from senti.files import write
-from senti.nn.classifier import Classifier
-from senti.nn.model_file import load_model
-from senti.pipeline.script import run
+from senti.training.model_file import load_model
+from senti.wordlevel.classifier import Classifier
+from senti.wordlevel.filtering import filter_sentences
+from senti.workflow.script import run
 
 
 def main(

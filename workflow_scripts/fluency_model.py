@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from senti.corpus.sentences import read_sentences
-from senti.corpus.tokeniser import tokenise
+from senti.data.sentences import read_sentences
 from senti.files import atomic
 from senti.metrics.kneser_ney import arpa_lines
-from senti.pipeline.script import run
+from senti.wordlevel.tokeniser import tokenise
+from senti.workflow.script import run
 
 
 def main(sentences: Path, pretokenised: bool, output: Path) -> None:

@@ -3,10 +3,10 @@
 from itertools import islice
 from pathlib import Path
 
-from senti.corpus.sentences import Sentence, write_sentences
+from senti.data.sentences import Sentence, write_sentences
 from senti.generation.generator import Generator
-from senti.nn.model_file import load_model
-from senti.pipeline.script import run
+from senti.training.model_file import load_model
+from senti.workflow.script import run
 
 
 def main(model: Path, samples: int, temperature: float, seed: int, output: Path) -> None:

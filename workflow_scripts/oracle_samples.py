@@ -3,9 +3,9 @@
 import zlib
 from pathlib import Path
 
-from senti.corpus.oracle import Oracle
-from senti.corpus.sentences import Sentence, write_sentences
-from senti.pipeline.script import run
+from senti.data.oracle import Oracle
+from senti.data.sentences import Sentence, write_sentences
+from senti.workflow.script import run
 
 
 def main(oracle: Path, name: str, size: int, output: Path) -> None:

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from senti.files import write
-from senti.pipeline.script import run
 from senti.report.page import page
+from senti.workflow.script import run
 
 
 def main(title: str, parts: list[Path], output: Path) -> None:

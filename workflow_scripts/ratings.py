@@ -4,11 +4,11 @@ from pathlib import Path
 
 from pydantic import Json
 
-from senti.pipeline.script import run
 from senti.ratings.summary import CAPTION, report
 from senti.report import figures
 from senti.report.layout import Layout
 from senti.report.render import write_report
+from senti.workflow.script import run
 
 TITLES = {"smae": "SMAE, Table 2: human ratings", "sentigan": "SentiGAN, Figure 3: human ratings"}
 

@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
-from senti.corpus.sentences import Sentence, read_sentences, write_sentences
-from senti.corpus.tokeniser import tokenise
+from senti.data.sentences import Sentence, read_sentences, write_sentences
 from senti.errors import SentiError
-from senti.pipeline.script import run
+from senti.wordlevel.tokeniser import tokenise
+from senti.workflow.script import run
 
 
 def main(sentences: Path, counts: Path, pretokenised: bool, output: Path) -> None:

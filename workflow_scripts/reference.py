@@ -14,8 +14,8 @@ from pydantic import Json
 
 from senti.archive.bundle import portable
 from senti.files import write
-from senti.pipeline.config import Config
-from senti.pipeline.script import run
+from senti.workflow.config import Config
+from senti.workflow.script import run
 
 
 def processor() -> str:

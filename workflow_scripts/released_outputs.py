@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from senti.corpus.released import copies, first_references, from_files
-from senti.corpus.sentences import read_sentences, write_sentences
-from senti.pipeline.script import run
+from senti.data.released import copies, first_references, from_files
+from senti.data.sentences import read_sentences, write_sentences
+from senti.workflow.script import run
 
 
 def main(system: str, sentences: Path, files: dict[str, Path], output: Path) -> None:

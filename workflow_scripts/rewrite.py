@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from senti.corpus.sentences import read_sentences, write_sentences
-from senti.nn.model_file import load_model
-from senti.pipeline.script import run
+from senti.data.sentences import read_sentences, write_sentences
+from senti.training.model_file import load_model
 from senti.transfer.rewriter import Rewriter
+from senti.workflow.script import run
 
 
 def main(model: Path, sentences: Path, output: Path) -> None:

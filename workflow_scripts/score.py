@@ -4,10 +4,10 @@ import json
 from importlib import import_module
 from pathlib import Path
 
-from senti.corpus.sentences import read_sentences
+from senti.data.sentences import read_sentences
 from senti.files import write
 from senti.metrics.inputs import Scoring
-from senti.pipeline.script import run
+from senti.workflow.script import run
 
 
 def main(

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from pydantic import Json
 
-from senti.corpus.sentences import write_sentences
-from senti.corpus.settings import Splitting
-from senti.corpus.splits import split_corpus
+from senti.data.sentences import write_sentences
+from senti.data.settings import Splitting
+from senti.data.splits import split_corpus
 from senti.files import write
-from senti.pipeline.script import run
+from senti.workflow.script import run
 
 
 def main(settings: Json[Splitting], files: Json[dict[str, Path]], outputs: dict[str, Path]) -> None:

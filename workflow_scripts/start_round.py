@@ -5,9 +5,9 @@ from pathlib import Path
 
 from pydantic import Json
 
-from senti.pipeline.script import run
 from senti.ratings.sheets import start_round
 from senti.report.layout import Layout
+from senti.workflow.script import run
 
 
 def main(paper: str, layout: Json[Layout], raters: int, results: Path, folder: Path) -> None:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from pydantic import Json
 
-from senti.pipeline.script import run
 from senti.report.layout import Layout
 from senti.report.render import write_report
+from senti.workflow.script import run
 
 
 def main(kind: str, layout: Json[Layout], results: Path, output: Path) -> None:

@@ -7,8 +7,8 @@ from typing import Any
 from pydantic import Json
 
 from senti import methods
-from senti.nn.job import Data, run_training
-from senti.pipeline.script import run
+from senti.training.job import Data, run_training
+from senti.workflow.script import run
 
 
 def main(

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from pydantic import Json
 
-from senti.nn.classifier import train_classifier
-from senti.nn.classifier_settings import ClassifierSettings
-from senti.nn.job import Data, run_training
-from senti.pipeline.script import run
+from senti.training.job import Data, run_training
+from senti.wordlevel.classifier import train_classifier
+from senti.wordlevel.classifier_settings import ClassifierSettings
+from senti.workflow.script import run
 
 
 def main(

@@ -16,10 +16,10 @@ from pathlib import Path, PurePath
 import yaml
 
 from senti.archive.manifest import FORMAT, MANIFEST, stays_inside
-from senti.corpus.sentences import Sentence, json_line, read_sentences
+from senti.data.sentences import Sentence, json_line, read_sentences
 from senti.files import atomic, sha256
-from senti.pipeline.config import Config
-from senti.pipeline.fingerprint import ROOT
+from senti.workflow.config import Config
+from senti.workflow.fingerprint import ROOT
 
 WORKFLOW = (
     "Snakefile", "Makefile", "pyproject.toml", "README.md", "LICENSE", "rules/*.smk",

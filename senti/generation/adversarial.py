@@ -6,17 +6,17 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from senti.corpus.language import UNKNOWN
 from senti.generation.discriminator import Discriminator
 from senti.generation.gan_settings import GANSettings
 from senti.generation.generator import CHUNK, Generator
 from senti.generation.objectives import Objective
 from senti.generation.rollouts import token_penalties
-from senti.nn.decoder import chosen
-from senti.nn.decoding import Writer
-from senti.nn.devices import mixed_precision
-from senti.nn.model import Examples
-from senti.nn.trainer import Trainer
+from senti.training.devices import mixed_precision
+from senti.training.trainer import Trainer
+from senti.wordlevel.decoder import chosen
+from senti.wordlevel.decoding import Writer
+from senti.wordlevel.language import UNKNOWN
+from senti.wordlevel.model import Examples
 
 FAKES_FOR_PRETRAINING = 8192  # of each label, at most
 CURVE_ROUNDS = 5

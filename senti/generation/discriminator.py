@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from senti.generation.gan_settings import GANSettings
 from senti.generation.rollouts import Penalty
-from senti.nn.cnn import TextCNN
+from senti.wordlevel.cnn import TextCNN
 
 
 def text_cnn(words: int, outputs: int, settings: GANSettings) -> TextCNN:

@@ -8,14 +8,14 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from senti.corpus.language import Language
-from senti.corpus.privacy import digest, has_contact
-from senti.corpus.sentences import Sentence
-from senti.corpus.tokeniser import STRAY_NEGATION
+from senti.data.privacy import digest, has_contact
+from senti.data.sentences import Sentence
 from senti.errors import SentiError
-from senti.nn.decoder import Decoder, State, chosen, shifted
-from senti.nn.decoding import decode
-from senti.nn.model import TextModel
+from senti.wordlevel.decoder import Decoder, State, chosen, shifted
+from senti.wordlevel.decoding import decode
+from senti.wordlevel.language import Language
+from senti.wordlevel.model import TextModel
+from senti.wordlevel.tokeniser import STRAY_NEGATION
 
 CHUNK = 2048
 PATIENCE = 20_000  # samples in a row that are withheld, before giving up

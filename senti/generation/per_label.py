@@ -6,9 +6,9 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from senti.nn.epochs import Batches, fit
-from senti.nn.model import Examples
-from senti.nn.trainer import Trainer
+from senti.training.epochs import Batches, fit
+from senti.training.trainer import Trainer
+from senti.wordlevel.model import Examples
 
 
 def fit_per_label(

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from senti.corpus.language import END
-from senti.nn.decoder import State, chosen
-from senti.nn.decoding import Writer
+from senti.wordlevel.decoder import State, chosen
+from senti.wordlevel.decoding import Writer
+from senti.wordlevel.language import END
 
 Penalty = Callable[[Tensor], Tensor]  # sentences (rows, max_tokens) to 1 − D_i (rows,)
 CPU_ROWS, GPU_ROWS = 4096, 65536  # roll-outs made together

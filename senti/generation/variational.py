@@ -3,10 +3,10 @@
 import torch
 from torch import Tensor, nn
 
-from senti.corpus.language import END, Language
 from senti.generation.variational_settings import VariationalSettings
-from senti.nn.cnn import Convolutions
-from senti.nn.decoder import Decoder, State
+from senti.wordlevel.cnn import Convolutions
+from senti.wordlevel.decoder import Decoder, State
+from senti.wordlevel.language import END, Language
 
 
 def gaussian_kl(mean: Tensor, log_variance: Tensor) -> Tensor:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from senti.corpus.sentences import Sentence
+from senti.data.sentences import Sentence
 from senti.metrics.inputs import Scores, Scoring
-from senti.nn.classifier import Classifier
-from senti.nn.model_file import load_model
+from senti.training.model_file import load_model
+from senti.wordlevel.classifier import Classifier
 
 
 def score(job: Scoring) -> Scores:

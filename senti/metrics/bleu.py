@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from sacrebleu import BLEU
 
-from senti.corpus.sentences import read_sentences
+from senti.data.sentences import read_sentences
 from senti.metrics.inputs import Scores, Scoring
 
 

@@ -2,11 +2,11 @@
 
 import torch
 
-from senti.corpus.language import Language
-from senti.corpus.oracle import Oracle
+from senti.data.oracle import Oracle
 from senti.metrics.inputs import Scores, Scoring
 from senti.metrics.oracle import sequences
-from senti.nn.model_file import SAMPLES, read_model_file
+from senti.training.model_file import SAMPLES, read_model_file
+from senti.wordlevel.language import Language
 
 
 def score(job: Scoring) -> Scores:

@@ -4,9 +4,9 @@ from typing import Any
 
 import torch
 
-from senti.corpus.sentences import read_sentences
+from senti.data.sentences import read_sentences
 from senti.metrics.inputs import Scores, Scoring
-from senti.nn.model_file import load_model
+from senti.training.model_file import load_model
 
 CHUNK = 128
 

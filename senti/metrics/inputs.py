@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from senti.corpus.sentences import Sentence
-from senti.corpus.tokeniser import tokenise
+from senti.data.sentences import Sentence
+from senti.wordlevel.tokeniser import tokenise
 
 # A number is a metric. `<metric>_signature` says how one was measured, and `<metric>_each` holds
 # its statistics for each sentence, from which reports draw intervals.

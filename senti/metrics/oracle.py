@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from senti.corpus.oracle import Oracle
+from senti.data.oracle import Oracle
 from senti.metrics.inputs import Scores, Scoring
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 import torch.nn.functional as F
 
-from senti.corpus.sentences import Sentence
+from senti.data.sentences import Sentence
 from senti.errors import SentiError
 from senti.metrics.inputs import Scores, Scoring
 

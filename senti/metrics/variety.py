@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 from scipy import sparse
 
-from senti.corpus.sentences import read_sentences
+from senti.data.sentences import read_sentences
 from senti.metrics.inputs import Scores, Scoring
 
 QUERIES, CANDIDATES = 1024, 1024  # compared at a time, so that a block stays in the cache

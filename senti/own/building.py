@@ -11,14 +11,14 @@ from pathlib import Path
 
 import yaml
 
-from senti.corpus.sentences import json_line
+from senti.data.inspection import Inspection
+from senti.data.sentences import json_line
 from senti.errors import SentiError
 from senti.files import write
-from senti.own.inspection import Inspection
 from senti.own.recipe import recipe
 
 PACKAGE = Path(__file__).parents[1]
-WORKFLOW = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parent  # a checkout
+WORKFLOW = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent  # a checkout
 MARKER = ".senti-run"
 SOURCE = "reviews.jsonl"
 PRODUCTS = {

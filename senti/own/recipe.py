@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from senti.own.inspection import MOST_SENTENCES, Inspection
+from senti.data.inspection import MOST_SENTENCES, Inspection
 
 # Tokens that each model reads in all, which bounds the time whatever the file's size.
 CLASSIFIER_TOKENS, RNNLM_TOKENS, EDITOR_TOKENS = 2_000_000, 5_000_000, 3_000_000

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import regex
 
+from senti.data.spreadsheet import read_rows
 from senti.errors import SentiError
 from senti.ratings.rounds import Key
-from senti.spreadsheet import read_rows
 
 Ratings = dict[tuple[str, str], float]  # by item and criterion
 

@@ -8,10 +8,10 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from senti.data.spreadsheet import as_text
 from senti.files import write
 from senti.ratings.rounds import Item, Key
 from senti.report.layout import Layout
-from senti.spreadsheet import as_text
 
 
 class Protocol(NamedTuple):

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from senti.corpus.tokeniser import normalise
 from senti.report.layout import Layout
 from senti.report.render import Marked, Report
+from senti.wordlevel.tokeniser import normalise
 
 LEGEND = "Drawn at random from the first seed's outputs."
 COUNT = 6

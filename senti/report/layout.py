@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from senti.corpus.sentences import Sentence, read_sentences
+from senti.data.sentences import Sentence, read_sentences
 from senti.settings import Strict
 
 

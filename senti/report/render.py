@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from senti.data.spreadsheet import as_text
 from senti.files import write
-from senti.spreadsheet import as_text
 
 LATEX = {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",

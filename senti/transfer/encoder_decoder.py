@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from senti.nn.decoder import Decoder, State
-from senti.nn.decoding import decode
 from senti.transfer.rewriter import CHUNK, Rewriter
 from senti.transfer.typed import sentence_slices, typed_tokens
+from senti.wordlevel.decoder import Decoder, State
+from senti.wordlevel.decoding import decode
 
 
 class EncoderDecoder(Rewriter):

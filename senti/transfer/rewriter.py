@@ -5,9 +5,9 @@ from itertools import islice
 
 import torch
 
-from senti.corpus.sentences import Sentence, next_labels
+from senti.data.sentences import Sentence, next_labels
 from senti.errors import SentiError
-from senti.nn.model import TextModel
+from senti.wordlevel.model import TextModel
 
 CHUNK = 2048
 MAX_CHARACTERS = 100_000

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from sacrebleu import BLEU
 
-from senti.nn.classifier import Classifier
-from senti.nn.job import Data
-from senti.nn.model_file import load_model
-from senti.nn.trainer import Trainer
+from senti.training.job import Data
+from senti.training.model_file import load_model
+from senti.training.trainer import Trainer
 from senti.transfer.rewriter import Rewriter
+from senti.wordlevel.classifier import Classifier
 
 MAX_SENTENCES = 2000
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
-from senti.corpus.language import Language
-from senti.corpus.tokeniser import normalise, spans
+from senti.wordlevel.language import Language
+from senti.wordlevel.tokeniser import normalise, spans
 
 Span = tuple[int, int]
 CHUNKS = regex.compile(r"\S+")

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from senti.cli import main
-from senti.corpus.sentences import read_sentences
+from senti.data.sentences import read_sentences
 from tests.workflow.project import Project
 
 ARCHIVE = "results/archive.tar.gz"

@@ -5,8 +5,8 @@ import sys
 import pandas as pd
 
 import senti
-from senti.corpus.sentences import read_sentences
-from senti.nn.model_file import read_model_file
+from senti.data.sentences import read_sentences
+from senti.training.model_file import read_model_file
 
 
 def test_the_table_has_a_row_for_each_system_and_metric(built):

@@ -62,7 +62,7 @@ def test_a_systems_setting(project):
 
 
 def test_a_shared_block(project):
-    project.append("senti/nn/decoder.py", CODE)
+    project.append("senti/wordlevel/decoder.py", CODE)
     assert models(project.planned()) == {
         "runs/demo/smae",
         "runs/demo/rnnlm",

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from senti.corpus.demo import demo_sentences
+from senti.data.demo import demo_sentences
 from tests.workflow.project import Project
 
 pytestmark = pytest.mark.slow

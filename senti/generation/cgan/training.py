@@ -13,9 +13,9 @@ from senti.generation.discriminator import Discriminator, text_cnn
 from senti.generation.generator import Generator
 from senti.generation.objectives import log_penalty
 from senti.generation.rollouts import Penalty
-from senti.nn.epochs import Batches, fit
-from senti.nn.job import Data
-from senti.nn.trainer import Trainer
+from senti.training.epochs import Batches, fit
+from senti.training.job import Data
+from senti.training.trainer import Trainer
 
 
 class Conditional(Discriminator):

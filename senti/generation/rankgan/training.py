@@ -5,9 +5,9 @@ from senti.generation.objectives import reward
 from senti.generation.rankgan.model import Model
 from senti.generation.rankgan.ranker import Ranker
 from senti.generation.rankgan.settings import Settings
-from senti.nn.job import Data
-from senti.nn.model_file import load_model
-from senti.nn.trainer import Trainer
+from senti.training.job import Data
+from senti.training.model_file import load_model
+from senti.training.trainer import Trainer
 
 
 def train(settings: Settings, data: Data, trainer: Trainer) -> Generator:

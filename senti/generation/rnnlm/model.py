@@ -1,10 +1,10 @@
 import torch
 from torch import nn
 
-from senti.corpus.language import Language
 from senti.generation.generator import Generator
 from senti.generation.rnnlm.settings import Settings
-from senti.nn.decoder import Decoder, State
+from senti.wordlevel.decoder import Decoder, State
+from senti.wordlevel.language import Language
 
 
 class Model(Generator):

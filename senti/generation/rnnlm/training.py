@@ -5,8 +5,8 @@ from torch import Tensor
 from senti.generation.per_label import fit_per_label
 from senti.generation.rnnlm.model import Model
 from senti.generation.rnnlm.settings import Settings
-from senti.nn.job import Data
-from senti.nn.trainer import Trainer
+from senti.training.job import Data
+from senti.training.trainer import Trainer
 
 
 def train(settings: Settings, data: Data, trainer: Trainer) -> Model:

@@ -4,9 +4,9 @@ from senti.generation.generator import Generator
 from senti.generation.objectives import literal_penalty, log_penalty
 from senti.generation.sentigan.model import Model
 from senti.generation.sentigan.settings import Settings
-from senti.nn.job import Data
-from senti.nn.model_file import load_model
-from senti.nn.trainer import Trainer
+from senti.training.job import Data
+from senti.training.model_file import load_model
+from senti.training.trainer import Trainer
 
 
 def train(settings: Settings, data: Data, trainer: Trainer) -> Generator:

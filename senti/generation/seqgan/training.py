@@ -6,9 +6,9 @@ from senti.generation.generator import Generator
 from senti.generation.objectives import reward
 from senti.generation.seqgan.model import Model
 from senti.generation.seqgan.settings import Settings
-from senti.nn.job import Data
-from senti.nn.model_file import load_model
-from senti.nn.trainer import Trainer
+from senti.training.job import Data
+from senti.training.model_file import load_model
+from senti.training.trainer import Trainer
 
 
 def train(settings: Settings, data: Data, trainer: Trainer) -> Generator:

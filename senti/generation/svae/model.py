@@ -1,12 +1,12 @@
 import torch
 from torch import Tensor, nn
 
-from senti.corpus.language import Language
 from senti.generation.generator import Generator
 from senti.generation.svae.settings import Settings
 from senti.generation.variational import SentenceVAE
-from senti.nn.cnn import TextCNN
-from senti.nn.decoder import Decoder, State
+from senti.wordlevel.cnn import TextCNN
+from senti.wordlevel.decoder import Decoder, State
+from senti.wordlevel.language import Language
 
 
 class Model(Generator):

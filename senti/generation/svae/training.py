@@ -6,9 +6,9 @@ from torch import Tensor
 
 from senti.generation.svae.model import Model
 from senti.generation.svae.settings import Settings
-from senti.nn.epochs import Batches, fit
-from senti.nn.job import Data
-from senti.nn.trainer import Trainer
+from senti.training.epochs import Batches, fit
+from senti.training.job import Data
+from senti.training.trainer import Trainer
 
 
 def unlabelled_bound(bounds: Tensor, logits: Tensor) -> Tensor:

@@ -1,11 +1,11 @@
 import torch
 from torch import Tensor, nn
 
-from senti.corpus.language import Language
 from senti.generation.generator import Generator
 from senti.generation.vae.settings import Settings
 from senti.generation.variational import SentenceVAE
-from senti.nn.decoder import Decoder, State
+from senti.wordlevel.decoder import Decoder, State
+from senti.wordlevel.language import Language
 
 
 class Model(Generator):

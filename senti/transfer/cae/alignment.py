@@ -4,10 +4,10 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from senti.corpus.language import END
-from senti.nn.cnn import Convolutions
-from senti.nn.decoder import Decoder, State
-from senti.nn.dropout import Dropout
+from senti.wordlevel.cnn import Convolutions
+from senti.wordlevel.decoder import Decoder, State
+from senti.wordlevel.dropout import Dropout
+from senti.wordlevel.language import END
 
 
 def free_run(decoder: Decoder, state: State, length: int, temperature: float) -> Tensor:

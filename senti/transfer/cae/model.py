@@ -1,11 +1,11 @@
 import torch
 from torch import Tensor, nn
 
-from senti.corpus.language import Language
-from senti.nn.decoder import Decoder, State, remembering
-from senti.nn.dropout import Dropout
 from senti.transfer.cae.settings import Settings
 from senti.transfer.encoder_decoder import EncoderDecoder
+from senti.wordlevel.decoder import Decoder, State, remembering
+from senti.wordlevel.dropout import Dropout
+from senti.wordlevel.language import Language
 
 
 class Model(EncoderDecoder):

@@ -7,16 +7,16 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from senti.nn.decoder import shifted, with_end
-from senti.nn.devices import mixed_precision
-from senti.nn.epochs import Batches, Best, fit
-from senti.nn.job import Data
-from senti.nn.model import Examples
-from senti.nn.trainer import Trainer
+from senti.training.devices import mixed_precision
+from senti.training.epochs import Batches, Best, fit
+from senti.training.job import Data
+from senti.training.trainer import Trainer
 from senti.transfer.cae.alignment import Discriminators, free_run
 from senti.transfer.cae.model import Model
 from senti.transfer.cae.settings import Settings
 from senti.transfer.selection import validation_score
+from senti.wordlevel.decoder import shifted, with_end
+from senti.wordlevel.model import Examples
 
 USEFUL_LOSS = 1.2  # a discriminator that does worse has nothing to teach
 

@@ -4,8 +4,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from senti.corpus.language import END
-from senti.nn.dropout import Dropout
+from senti.wordlevel.dropout import Dropout
+from senti.wordlevel.language import END
 
 
 def pick(values: Tensor, places: Tensor) -> Tensor:

@@ -11,11 +11,11 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from senti.corpus.language import END, UNKNOWN
-from senti.nn.dropout import Dropout
-from senti.nn.model import Examples
 from senti.transfer.editor.context import Context
 from senti.transfer.editor.settings import Settings
+from senti.wordlevel.dropout import Dropout
+from senti.wordlevel.language import END, UNKNOWN
+from senti.wordlevel.model import Examples
 
 SPLICED_SHARE = 0.4
 WORD_DROPOUT = 0.05

@@ -4,10 +4,10 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from senti.corpus.language import END, UNKNOWN
-from senti.nn.dropout import Dropout
 from senti.transfer.editor.context import Context, pick
 from senti.transfer.editor.settings import Settings
+from senti.wordlevel.dropout import Dropout
+from senti.wordlevel.language import END, UNKNOWN
 
 HOLE_SIZES = (0.35, 0.35, 0.2, 0.1)  # how often a training hole has 0, 1, 2 and 3 words
 

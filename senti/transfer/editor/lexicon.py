@@ -4,8 +4,8 @@ import regex
 import torch
 from torch import Tensor, nn
 
-from senti.corpus.language import END, Language
-from senti.nn.model import Examples
+from senti.wordlevel.language import END, Language
+from senti.wordlevel.model import Examples
 
 WORD = regex.compile(r"[\p{L}\p{M}'-]*\p{L}[\p{L}\p{M}'-]*")
 PSEUDO_COUNT = 0.7

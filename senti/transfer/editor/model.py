@@ -8,9 +8,6 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from senti.corpus.language import END, UNKNOWN, Language
-from senti.corpus.spelling import Spelling
-from senti.corpus.tokeniser import normalise
 from senti.transfer.editor.critic import Critic
 from senti.transfer.editor.filler import Filler
 from senti.transfer.editor.lexicon import Lexicon
@@ -20,6 +17,9 @@ from senti.transfer.editor.settings import Settings
 from senti.transfer.editor.surface import Change, Surface, changed, names, whole_addresses
 from senti.transfer.rewriter import Rewriter
 from senti.transfer.typed import is_tokenised, sentence_slices, typed_spans
+from senti.wordlevel.language import END, UNKNOWN, Language
+from senti.wordlevel.spelling import Spelling
+from senti.wordlevel.tokeniser import normalise
 
 LONGEST_PIECE = 48  # tokens
 BATCH_TOKENS = 512

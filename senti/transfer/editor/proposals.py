@@ -6,11 +6,11 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from senti.corpus.language import END, UNKNOWN
 from senti.transfer.editor.context import pick
 from senti.transfer.editor.filler import HOLE_SIZES, Filler
 from senti.transfer.editor.lexicon import Lexicon
 from senti.transfer.editor.settings import Settings
+from senti.wordlevel.language import END, UNKNOWN
 
 LONGEST = len(HOLE_SIZES) - 1  # words that one edit removes, and words that it writes
 STRONG_LEAN = 3.0  # no word counts for more

@@ -6,9 +6,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from senti.corpus.language import END
 from senti.transfer.editor.critic import Critic
 from senti.transfer.editor.proposals import LONGEST, Edits, Proposer
+from senti.wordlevel.language import END
 
 NEW = -1  # the origin of a word that an edit wrote
 SMALLEST_GAIN = 0.01

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import regex
 
-from senti.corpus.spelling import Spelling, capitalised
-from senti.corpus.tokeniser import LETTER, UNSPACED, normalise
 from senti.transfer.typed import CHUNKS, CLITIC, Span
+from senti.wordlevel.spelling import Spelling, capitalised
+from senti.wordlevel.tokeniser import LETTER, UNSPACED, normalise
 
 SPACED, GLUED = (regex.compile(kind, regex.VERSION1) for kind in (LETTER, f"[{UNSPACED}]"))
 ADDRESS = regex.compile(r"\w@\w|://|\w\.[a-z]{2,3}(?:/|\W*$)")

@@ -2,9 +2,9 @@
 
 from torch import Tensor
 
-from senti.nn.epochs import Batches, fit
-from senti.nn.job import Data
-from senti.nn.trainer import Trainer
+from senti.training.epochs import Batches, fit
+from senti.training.job import Data
+from senti.training.trainer import Trainer
 from senti.transfer.editor.critic import Splicer
 from senti.transfer.editor.model import Model
 from senti.transfer.editor.settings import Settings

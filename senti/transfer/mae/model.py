@@ -1,10 +1,10 @@
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from senti.corpus.language import Language
-from senti.nn.decoder import Decoder, State, remembering
 from senti.transfer.encoder_decoder import EncoderDecoder
 from senti.transfer.mae.settings import Settings
+from senti.wordlevel.decoder import Decoder, State, remembering
+from senti.wordlevel.language import Language
 
 
 class Model(EncoderDecoder):

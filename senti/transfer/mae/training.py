@@ -4,9 +4,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from senti.nn.epochs import Batches, fit
-from senti.nn.job import Data
-from senti.nn.trainer import Trainer
+from senti.training.epochs import Batches, fit
+from senti.training.job import Data
+from senti.training.trainer import Trainer
 from senti.transfer.mae.model import Model
 from senti.transfer.mae.settings import Settings
 from senti.transfer.selection import validation_score

@@ -3,13 +3,13 @@
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from senti.corpus.language import END, Language
-from senti.nn.decoder import Decoder, State, remembering, with_end
-from senti.nn.recurrence import read
 from senti.transfer.encoder_decoder import EncoderDecoder
 from senti.transfer.smae.detector import Detector
 from senti.transfer.smae.memory import Memories
 from senti.transfer.smae.settings import Settings
+from senti.wordlevel.decoder import Decoder, State, remembering, with_end
+from senti.wordlevel.language import END, Language
+from senti.wordlevel.recurrence import read
 
 
 class Model(EncoderDecoder):

@@ -6,14 +6,14 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from senti.nn.epochs import Batches, fit
-from senti.nn.job import Data
-from senti.nn.model import Examples
-from senti.nn.trainer import Trainer
+from senti.training.epochs import Batches, fit
+from senti.training.job import Data
+from senti.training.trainer import Trainer
 from senti.transfer.selection import validation_score
 from senti.transfer.smae.detector import Detector
 from senti.transfer.smae.model import Model
 from senti.transfer.smae.settings import Settings
+from senti.wordlevel.model import Examples
 
 
 def fit_detector(model: Model, examples: Examples, trainer: Trainer) -> None:

@@ -1,0 +1,1 @@
+"""What the methods that learn from scratch share: words, LSTMs, CNNs and roll-outs."""

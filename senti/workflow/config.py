@@ -1,0 +1,138 @@
+"""The one definition of the config. Rules read only what has passed it."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
+
+from senti.data.settings import Part, Splitting
+from senti.settings import Share, Strict
+from senti.wordlevel.classifier_settings import ClassifierSettings
+
+Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")]
+Nested = Annotated[str, Field(pattern=r"^\w[\w.-]*(/\w[\w.-]*)*$")]
+Task = Literal["transfer", "generation", "oracle"]
+Values = Annotated[list[Any], Field(min_length=1)]
+
+
+class Source(Strict):
+    """A file that is here (`path`), is made (`make`), or is downloaded (`url`, a checksum)."""
+
+    path: str | None = None
+    make: Literal["demo_corpus", "demo_oracle", "oracle_samples"] | None = None
+    size: PositiveInt = 1  # of what is made: sentences, or an oracle's words
+    oracle: str | None = None  # the source that oracle_samples draws from
+    url: str | None = None
+    sha256: str | None = Field(None, pattern="^[0-9a-f]{64}$")
+    git_blob: str | None = Field(None, pattern="^[0-9a-f]{40}$")  # where no SHA-256 is known
+
+    @model_validator(mode="after")
+    def has_an_origin(self) -> Self:
+        if not (self.path or self.make or (self.url and (self.sha256 or self.git_blob))):
+            raise ValueError("give a path, or a url and its sha256")
+        if (self.make == "oracle_samples") != (self.oracle is not None):
+            raise ValueError("oracle_samples needs an oracle, and nothing else takes one")
+        return self
+
+
+class Corpus(Splitting):
+    tasks: list[Task] = Field(default_factory=lambda: list[Task](["transfer", "generation"]))
+    max_tokens: int | None = Field(None, ge=1, le=1024)  # by default, to suit the sentences
+    filter_threshold: Share = 0.8
+    classifier: ClassifierSettings = ClassifierSettings()
+    oracle: str | None = None  # for the task `oracle`: the source that holds its weights
+    more_parts: list[Part] = Field(default_factory=list)  # for a config that is merged in
+    note: str = ""  # for captions: how it differs from the paper's corpus
+
+    @model_validator(mode="after")
+    def oracle_is_named(self) -> Self:
+        if ("oracle" in self.tasks) != (self.oracle is not None):
+            raise ValueError("the task oracle and the key oracle go together")
+        return self
+
+    def splitting(self) -> Splitting:
+        values = self.model_dump(include=set(Splitting.model_fields))
+        return Splitting.model_validate(values | {"parts": self.parts + self.more_parts})
+
+    def sources(self) -> list[str]:
+        parts = self.parts + self.more_parts
+        return [p.source for p in parts] + [r.source for p in parts for r in p.references]
+
+
+class Sampling(Strict):
+    samples: PositiveInt = 5000  # of each label
+    temperature: PositiveFloat = 1.0
+
+
+class System(Strict):
+    method: str | None = None
+    like: str | None = None  # a system whose entry this one changes
+    start_from: str | None = None
+    tasks: list[Task] | None = None  # by default, the method's
+    corpora: list[str] | None = None  # by default, all that have one of those tasks
+    control: bool | None = None  # in no table but those that name it
+    settings: dict[str, Any] = Field(default_factory=dict)
+    per_corpus: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    sampling: dict[str, Any] = Field(default_factory=dict)
+
+
+class Released(Strict):
+    """Someone else's rewrites of a corpus's test sentences, line for line."""
+
+    corpus: str
+    files: dict[str, str]  # for each label of the sources, a name under `sources` or a path
+
+
+class Table(Strict):
+    title: str
+    caption: str = ""
+    kind: Literal["summary", "examples", "errors", "differences", "verdict"] = "summary"
+    tasks: list[Task]
+    systems: list[str]  # "*" stands for every system that is no control
+    corpora: list[str] | None = None  # by default, all that are built
+    metrics: list[str] | None = None  # by default, all
+    validation: bool = False
+
+
+class Figure(Strict):
+    kind: Literal["perplexity", "learning_curves", "temperature", "leaderboard"]
+    table: str  # whose runs it draws
+
+
+class Build(Strict):
+    corpora: list[str] = Field(min_length=1)
+    systems: list[str] | None = Field(None, min_length=1)  # by default, all
+    tables: list[str] | None = Field(None, min_length=1)  # of the default target; by default, all
+
+
+class Config(Strict):
+    results: str = Field(pattern=r"^[^{}]+$")
+    seeds: list[Annotated[int, Field(ge=0, lt=2**31)]] = Field(min_length=1)
+    device: Literal["auto", "cpu", "cuda"]
+    checkpoint_seconds: NonNegativeFloat = 60
+    second_judges: bool = False
+    ratings: str = "ratings"  # the folder of rating rounds, which no build writes to
+    title: str = "SMAE and SentiGAN, rebuilt"  # of report.html
+    build: Build
+    sampling: Sampling = Sampling()
+    sweep: dict[str, dict[str, Values]] = Field(default_factory=dict)
+    sources: dict[Nested, Source]
+    corpora: dict[Name, Corpus]
+    systems: dict[Name, System]
+    released: dict[Name, Released] = Field(default_factory=dict)
+    tables: dict[Nested, Table]
+    figures: dict[Nested, Figure]
+    published: dict[str, dict[str, dict[str, float]]]  # by corpus, system and metric
+
+    @field_validator("seeds")
+    @classmethod
+    def seeds_differ(cls, seeds: list[int]) -> list[int]:
+        if len(set(seeds)) < len(seeds):
+            raise ValueError("a seed is given twice")
+        return seeds
