@@ -1,7 +1,7 @@
 # What each job reads, and which code it runs.
 
 from senti import methods
-from senti.data.reviews.files import text_files
+from senti.data.tables import text_files
 from senti.workflow.fingerprint import fingerprint
 
 

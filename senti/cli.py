@@ -74,7 +74,7 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def inspected(file: Path, options: dict[str, Any]) -> "Inspection":
     from senti.data.inspection import Inspection
-    from senti.data.reviews.reading import read_reviews
+    from senti.data.reviews import read_reviews
     from senti.data.settings import Reading
 
     return Inspection(read_reviews(file, Reading(**options)))

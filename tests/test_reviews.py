@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from senti.cli import main
-from senti.data.reviews.reading import read_reviews
+from senti.data.reviews import read_reviews
 from senti.data.settings import Reading
 from senti.data.spreadsheet import delimited_rows
 from senti.errors import SentiError

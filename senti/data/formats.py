@@ -5,8 +5,8 @@ import json
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
-from senti.data.reviews.labels import polarity
-from senti.data.reviews.reading import read_reviews
+from senti.data.labels import polarity
+from senti.data.reviews import read_reviews
 from senti.data.sentences import Sentence
 from senti.data.settings import Part
 from senti.data.text import split_sentences

@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from senti.data.reviews.reading import Reviews
+from senti.data.reviews import Reviews
 from senti.data.settings import Part, Splitting
 from senti.data.splits import divide
-from senti.wordlevel.filtering import suitable_limit
-from senti.wordlevel.tokeniser import tokenise
 
 FEWEST_SENTENCES = 50  # of each label, in the training split
 MOST_SENTENCES = 20_000  # likewise; more add time and little else
@@ -39,8 +37,6 @@ class Inspection:
             sorted(Counter(review.label for review in self.reviews.labelled).items())
         )
         self.training = Counter(sentence.label for sentence in self.splits["train"])
-        self.lengths = [len(tokenise(sentence.text)) for sentence in self.splits["train"]] or [0]
-        self.max_tokens = suitable_limit(self.lengths)
 
     def obstacle(self) -> str | None:
         """Why nothing can be trained on this file."""
@@ -69,7 +65,6 @@ class Inspection:
             "sentences": self.counts["read"],
             "dropped_sentences": {k: n for k, n in self.counts.items() if n and k != "read"},
             "splits": {name: len(self.splits[name]) for name in reversed(self.splits)},
-            "max_tokens": self.max_tokens,
             "obstacle": self.obstacle(),
         }
 
@@ -87,4 +82,3 @@ class Inspection:
         yield from (
             f"{n:>9,}   dropped: {REASONS[why]}" for why, n in facts["dropped_sentences"].items()
         )
-        yield f"Models will learn from sentences of up to {self.max_tokens} tokens."

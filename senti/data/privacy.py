@@ -4,8 +4,6 @@ import zlib
 
 import regex
 
-from senti.wordlevel.tokeniser import normalise
-
 CONTACT = regex.compile(
     r"""
       \w\ ?[@＠]\ ?[\w-]++\ ?\.\ ?\p{L}                              # an e-mail address
@@ -23,4 +21,4 @@ def has_contact(text: str) -> bool:
 
 def digest(text: str) -> int:
     """32 bits that know a sentence again in any case or punctuation, and cannot give it back."""
-    return zlib.crc32(NO_LETTER.sub("", normalise(text)).encode())
+    return zlib.crc32(NO_LETTER.sub("", text.lower()).encode())

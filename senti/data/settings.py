@@ -43,5 +43,5 @@ class Splitting(Strict):
     parts: list[Part] = Field(min_length=1)
     pretokenised: bool = False
     held_out_share: Share = Field(0.1, gt=0, lt=0.5)  # for validation, and again for testing
-    longest: PositiveInt | None = None  # tokens; longer sentences are dropped as they are read
+    longest: PositiveInt | None = None  # words; longer sentences are dropped as they are read
     most_sentences: PositiveInt | None = None  # of a label in a split; more are sampled down

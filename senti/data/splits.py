@@ -11,12 +11,11 @@ from senti.data.privacy import has_contact
 from senti.data.sentences import Sentence
 from senti.data.settings import Split, Splitting
 from senti.errors import SentiError
-from senti.wordlevel.tokeniser import normalise, tokenise
 
 
 def identity(text: str) -> str:
     """Sentences that differ only in case or spacing are the same sentence."""
-    return "".join(normalise(text).split())
+    return "".join(text.lower().replace("’", "'").split())
 
 
 def draw_split(review: Review, share: float) -> Split:
@@ -31,7 +30,7 @@ def fault(sentence: Sentence, settings: Splitting) -> str | None:
         return "no_label"
     if not any(map(str.isalnum, sentence.text)):
         return "no_text"
-    if settings.longest and len(tokenise(sentence.text, settings.pretokenised)) > settings.longest:
+    if settings.longest and len(sentence.text.split()) > settings.longest:
         return "over_longest"
     return "contact_details" if has_contact(sentence.text) else None
 

@@ -3,6 +3,8 @@
 from typing import Any
 
 from senti.data.inspection import MOST_SENTENCES, Inspection
+from senti.wordlevel.filtering import suitable_limit
+from senti.wordlevel.tokeniser import tokenise
 
 # Tokens that each model reads in all, which bounds the time whatever the file's size.
 CLASSIFIER_TOKENS, RNNLM_TOKENS, EDITOR_TOKENS = 2_000_000, 5_000_000, 3_000_000
@@ -10,7 +12,9 @@ CRITIC_EPOCHS, CRITIC_FLOOR = 2, 6000  # sentences; reading more, it learns a co
 
 
 def recipe(inspection: Inspection, source: str) -> dict[str, Any]:
-    lengths = [length for length in inspection.lengths if length <= inspection.max_tokens]
+    lengths = [len(tokenise(sentence.text)) for sentence in inspection.splits["train"]]
+    limit = suitable_limit(lengths)
+    lengths = [length for length in lengths if length <= limit]
     tokens = max(sum(lengths), 1)
 
     def epochs(budget: float, most: int) -> int:

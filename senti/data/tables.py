@@ -89,6 +89,11 @@ def json_rows(path: Path, encoding: str) -> Rows:
     return [names, *([cell(record.get(name)) for name in names] for record in objects)]
 
 
+def frame_rows(frame: Any) -> Rows:
+    values = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
+    return [list(map(cell, row)) for row in [frame.columns, *values]]
+
+
 def file_rows(path: Path, encoding: str) -> Rows:
     if not path.exists():
         raise SentiError(f"there is no file at {path}")

@@ -1,15 +1,24 @@
-"""Finding the header, the column of text and the column of labels."""
+"""From a file to labelled reviews, with every other row counted under its reason."""
 
+import unicodedata
 from collections import Counter
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 import regex
 
-from senti.data.reviews.labels import stars, tidy
+from senti.data.labels import NO_LABEL, meaning, stars, tidy
+from senti.data.sentences import Sentence
+from senti.data.settings import Reading
 from senti.data.spreadsheet import Rows
+from senti.data.tables import file_rows, frame_rows
+from senti.data.text import split_sentences
 from senti.errors import SentiError
-from senti.wordlevel.tokeniser import tokenise
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 TOP_ROWS = 20  # in which a header is looked for
 SAMPLE_ROWS = 2000
@@ -23,7 +32,7 @@ def words(name: str) -> list[str]:
 
 
 def is_prose(cells: list[str]) -> bool:
-    lengths = [sum(token[0].isalpha() for token in tokenise(cell[:200])) for cell in cells]
+    lengths = [len(words(cell)) for cell in cells]
     return sum(lengths) >= 2.5 * len(cells) > 0 and not is_classes(cells)
 
 
@@ -133,7 +142,7 @@ def unnamed_start(rows: Rows, column: int) -> int:
     )
     first = next(data, 0)
     # Above it, a long cell beside a label is a review whose label is rare, and no header.
-    while first and names[first - 1] and max(len(tokenise(cell)) for cell in rows[first - 1]) > 4:
+    while first and names[first - 1] and max(len(words(cell)) for cell in rows[first - 1]) > 4:
         first -= 1
     return first
 
@@ -157,3 +166,61 @@ def find_columns(rows: Rows, text: str | None, label: str | None) -> Columns:
         cells = sample(rows[first:])
     text_column = choose(TEXT, text, header, cells)
     return Columns(header, first, text_column, choose(LABEL, label, header, cells, text_column))
+
+
+@dataclass
+class Reviews:
+    text_column: str
+    label_column: str
+    label_meaning: str
+    labelled: list[Sentence]  # each holds a whole review
+    dropped: Counter[str]  # rows, by reason
+
+    @property
+    def rows(self) -> int:
+        return len(self.labelled) + self.dropped.total()
+
+    def sentences(self) -> Iterator[list[Sentence]]:
+        for review in self.labelled:
+            yield [Sentence(text, review.label) for text in split_sentences(review.text)]
+
+
+def pairs(rows: Rows, columns: Columns, dropped: Counter[str]) -> Iterator[tuple[str, str]]:
+    """Text and label of each row whose cells stand where they should."""
+    width = len(columns.header) if columns.header else Counter(map(len, rows)).most_common(1)[0][0]
+    for row in rows:
+        if row == columns.header:
+            dropped["repeated_header"] += 1
+        elif any(map(str.strip, row[width:])):
+            dropped["too_many_cells"] += 1
+        else:
+            text, label = (row[i] if i < len(row) else "" for i in (columns.text, columns.label))
+            yield unicodedata.normalize("NFC", text.strip()), tidy(label)
+
+
+def read_reviews(source: "Path | DataFrame", options: Reading) -> Reviews:
+    path = source if isinstance(source, Path) else "the DataFrame"
+    rows = file_rows(source, options.encoding) if isinstance(source, Path) else frame_rows(source)
+    if not rows:
+        raise SentiError(f"{path} is empty")
+    dropped: Counter[str] = Counter()
+    try:
+        columns = find_columns(rows, options.text_column, options.label_column)
+        cells = list(pairs(rows[columns.first_row :], columns, dropped))
+        labels, reasons, description = meaning(Counter(label for _, label in cells), options.scale)
+    except SentiError as error:
+        raise SentiError(f"{path}: {error}") from error
+    if (misaligned := dropped["too_many_cells"]) > len(cells) / 10:
+        raise SentiError(
+            f"{path}: {misaligned:,} rows have more cells than the others. "
+            "Put quotation marks around a text that holds the separator"
+        )
+    labelled = [Sentence(text, labels[label]) for text, label in cells if text and label in labels]
+    dropped.update(
+        reasons.get(label, NO_LABEL) if text else "no_text"
+        for text, label in cells
+        if not text or label not in labels
+    )
+    return Reviews(
+        columns.name(columns.text), columns.name(columns.label), description, labelled, dropped
+    )
