@@ -1,0 +1,1 @@
+"""What the pretrained methods and the judges share: base models, adapters, fast decoding."""

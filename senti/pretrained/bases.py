@@ -1,0 +1,34 @@
+"""Base models: pinned on Hugging Face and fetched on first use, or in a folder of the user's."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from senti.errors import SentiError
+
+FILES = ["*.json", "*.txt", "model.safetensors"]
+
+
+@dataclass(frozen=True)
+class Base:
+    name: str  # on Hugging Face, or a folder
+    revision: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.name}@{self.revision[:8]}" if self.revision else self.name
+
+    def folder(self) -> Path:
+        """SENTI_MODELS may name a folder that holds each model under its own name."""
+        supplied = Path(os.environ.get("SENTI_MODELS", "") if self.revision else "", self.name)
+        if (supplied / "config.json").is_file():
+            return supplied
+
+        from huggingface_hub import snapshot_download
+
+        try:
+            return Path(snapshot_download(self.name, revision=self.revision, allow_patterns=FILES))
+        except Exception as error:  # the hub lets its HTTP library's errors through
+            raise SentiError(
+                f"cannot fetch the model {self} from Hugging Face. Without a network, put its "
+                f"files in DIR/{self.name} and set SENTI_MODELS=DIR"
+            ) from error
