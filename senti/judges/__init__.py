@@ -1,0 +1,1 @@
+"""Pretrained judges of English text. docs/judges.md gives their method and limits."""
