@@ -6,9 +6,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from senti.transfer.smae.memory import Memories
-from senti.transfer.smae.settings import Settings
-from senti.wordlevel.cnn import WIDTHS, TextCNN
+from senti.methods.smae import Memories
+from senti.methods.smae import Settings
+from senti.wordlevel.layers import WIDTHS, TextCNN
 from senti.wordlevel.decoder import Decoder, State, chosen, shifted
 from senti.wordlevel.language import END, UNKNOWN
 from senti.wordlevel.model import Examples

@@ -12,9 +12,9 @@ import torch
 from benchmarks import baselines
 from senti import methods
 from senti.data.sentences import Sentence, read_sentences
-from senti.generation.discriminator import MultiClass
-from senti.generation.gan_settings import GANSettings
-from senti.generation.rollouts import token_penalties
+from senti.wordlevel.adversarial import MultiClass
+from senti.wordlevel.generator_settings import GanSettings
+from senti.wordlevel.adversarial import token_penalties
 from senti.metrics import variety
 from senti.training.devices import mixed_precision
 from senti.training.job import Data
@@ -64,7 +64,7 @@ def yelp(corpora: Path) -> list[Sentence]:
 @torch.no_grad()
 def penalties(generator: Any, rollouts: int) -> Result:
     language = generator.language
-    judge = MultiClass(len(language.words), len(language.labels), GANSettings()).eval()
+    judge = MultiClass(len(language.words), len(language.labels), GanSettings()).eval()
     decoder, start = generator.start(0, 64)
     tokens = Writer(decoder, 64).write(start)
 

@@ -39,7 +39,7 @@ def model_of(wildcards):
 
 
 def model_code(script):
-    return lambda wildcards: code(script, methods.module_name(run_of(wildcards).method, "model"))
+    return lambda wildcards: code(script, methods.module_name(run_of(wildcards).method))
 
 
 def pairs(files):
@@ -104,7 +104,7 @@ def judge_files(wildcards):
 def score_code(wildcards):
     modules = [f"senti.metrics.{wildcards.measure}"]
     if "model" in judge_files(wildcards):
-        modules.append(methods.module_name(run_of(wildcards).method, "model"))
+        modules.append(methods.module_name(run_of(wildcards).method))
     return code("score", *modules)
 
 

@@ -18,7 +18,7 @@ rule train:
         runtime=longer_each_attempt(120),
     params:
         code=lambda wildcards: code(
-            "train", methods.module_name(run_of(wildcards).method, "training")
+            "train", methods.module_name(run_of(wildcards).method)
         ),
         method=lambda wildcards: run_of(wildcards).method,
         settings=lambda wildcards: json.dumps(run_of(wildcards).settings),

@@ -10,4 +10,4 @@ def load(path: str | PathLike[str], device: str = "cpu") -> Any:
 
     from senti.training.model_file import load_model
 
-    return load_model(Path(path)).to(device)
+    return load_model(Path(path), device)

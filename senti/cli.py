@@ -131,9 +131,9 @@ def train(
 def rewrite(model: Path, to: str, file: BinaryIO) -> None:
     """Rewrite each line of FILE, or of standard input."""
     rewriter, lines = load(model, "rewrite"), text_lines(file)
-    rewriter.language.label_number(to)
+    rewriter.label_number(to)
     for batch in ([line] for line in lines) if file.isatty() else [lines]:  # for a typist, at once
-        print_lines(rewriter.stream(batch, to))
+        print_lines(revision.text for revision in rewriter.stream(batch, to))
 
 
 @main.command()

@@ -8,11 +8,11 @@ from hypothesis import settings
 
 from senti.data.demo import demo_sentences
 from senti.data.sentences import write_sentences
+from senti.settings import ClassifierSettings
 from senti.training.job import Data
 from senti.training.model_file import save_model
 from senti.training.trainer import Trainer
-from senti.wordlevel.classifier import train_classifier
-from senti.wordlevel.classifier_settings import ClassifierSettings
+from senti.wordlevel.classifier import train
 from tests.tiny import train_tiny
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -40,7 +40,7 @@ def files(tmp_path_factory):
     write_sentences(found["train"], sentences[:400])
     write_sentences(found["valid"], sentences[400:])
     small = ClassifierSettings(embedding_size=16, filters=8, epochs=8, learning_rate=0.02)
-    save_model(folder / "classifier", train_classifier(small, Data(found, True), Trainer()))
+    save_model(folder / "classifier", train(small, Data(found, True), Trainer()))
     found["classifier"] = folder / "classifier"
     return found | {"start": train_tiny("rnnlm", found, folder / "start")}
 

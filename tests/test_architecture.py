@@ -48,7 +48,7 @@ def test_training_needs_neither_snakemake_nor_kenlm():
 
 
 def test_a_method_reaches_no_other_method():
-    folders = {path.parent.name for path in reached("senti.transfer.smae.training")}
+    folders = {path.parent.name for path in reached("senti.methods.smae")}
     assert folders == {"senti", "data", "wordlevel", "training", "methods", "transfer", "smae"}
 
 

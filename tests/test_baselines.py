@@ -6,13 +6,13 @@ import pytest
 import torch
 from torch import nn, tensor
 
-from senti.generation.cgan.settings import Settings
-from senti.generation.cgan.training import Conditional
-from senti.generation.rankgan.ranker import rank
-from senti.generation.svae.training import unlabelled_bound
-from senti.generation.variational import gaussian_kl
-from senti.transfer.cae.alignment import free_run
-from senti.transfer.mae.training import adversarial_losses
+from senti.methods.cgan import Settings
+from senti.methods.cgan import Conditional
+from senti.methods.rankgan import rank
+from senti.methods.svae import unlabelled_bound
+from senti.wordlevel.generator import gaussian_kl
+from senti.methods.cae import free_run
+from senti.methods.mae import adversarial_losses
 from senti.wordlevel.decoder import Decoder, State
 from tests.tiny import language
 

@@ -12,16 +12,16 @@ from torch.testing import assert_close
 import senti
 from senti.data.demo import TOPICS, demo_sentences
 from senti.data.sentences import write_sentences
-from senti.transfer.editor.context import Context
-from senti.transfer.editor.critic import Splicer
-from senti.transfer.editor.lexicon import Lexicon
-from senti.transfer.editor.proposals import Edits
-from senti.transfer.editor.search import NEW, Search, Versions, apply
-from senti.transfer.editor.surface import Surface, changed
-from senti.transfer.typed import is_tokenised, typed_tokens
+from senti.methods.editor.networks import Context
+from senti.methods.editor.networks import Splicer
+from senti.methods.editor.networks import Lexicon
+from senti.methods.editor.search import Edits
+from senti.methods.editor.search import NEW, Search, Versions, apply
+from senti.methods.editor.surface import Surface, changed
+from senti.wordlevel.rewriter import is_tokenised, typed_tokens
 from senti.wordlevel.language import END
 from senti.wordlevel.model import Examples
-from senti.wordlevel.spelling import Spelling
+from senti.wordlevel.language import Spelling
 from senti.wordlevel.tokeniser import spans, tokenise
 from tests.tiny import language, train_tiny
 

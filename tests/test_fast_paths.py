@@ -8,15 +8,15 @@ from torch import nn, tensor
 from torch.testing import assert_close
 
 from benchmarks.baselines import cnn_logits
-from senti.training.epochs import Batches
+from senti.training.trainer import Batches
 from senti.wordlevel import choice
-from senti.wordlevel.cnn import TextCNN
+from senti.wordlevel.layers import TextCNN
 from senti.wordlevel.decoder import Decoder, State
 from senti.wordlevel.decoding import Writer
-from senti.wordlevel.dropout import Dropout
+from senti.wordlevel.layers import Dropout
 from senti.wordlevel.language import END, UNKNOWN
-from senti.wordlevel.recurrence import read
-from senti.wordlevel.stepper import Stepper
+from senti.wordlevel.decoder import read
+from senti.wordlevel.decoding import Stepper
 from tests.tiny import language
 
 TOKENS = tensor([[2, 150, 7, 3], [199, 4, END, END], [9, END, END, END]])

@@ -8,20 +8,20 @@ from torch import tensor
 from torch.testing import assert_close
 
 from benchmarks import baselines
-from senti.generation.adversarial import Game
-from senti.generation.discriminator import Discriminator, MultiClass
-from senti.generation.gan_settings import GANSettings
-from senti.generation.objectives import literal_penalty, log_penalty, reward
-from senti.generation.rnnlm.model import Model
-from senti.generation.rnnlm.settings import Settings
-from senti.generation.rollouts import token_penalties
+from senti.wordlevel.adversarial import Game
+from senti.wordlevel.adversarial import Discriminator, MultiClass
+from senti.wordlevel.generator_settings import GanSettings
+from senti.wordlevel.adversarial import literal_penalty, log_penalty, reward
+from senti.wordlevel.generator import Model
+from senti.wordlevel.generator_settings import Settings
+from senti.wordlevel.adversarial import token_penalties
 from senti.training.trainer import Trainer
 from senti.wordlevel.decoding import Writer
 from senti.wordlevel.language import END
 from senti.wordlevel.model import Examples
 from tests.tiny import language
 
-SMALL = GANSettings(discriminator_size=4, discriminator_filters=3)
+SMALL = GanSettings(discriminator_size=4, discriminator_filters=3)
 G, V, MASK = tensor([[0.5, 0.25, 0.9]]), tensor([[0.2, 0.6, 1.0]]), tensor([[True, True, False]])
 
 
@@ -115,7 +115,7 @@ class Taboo(Discriminator):
 
 @pytest.mark.parametrize("objective", [log_penalty, reward])
 def test_each_generator_learns_to_avoid_its_own_penalty(objective):
-    model, settings = uniform_generator(), GANSettings(rollouts=4, likelihood_weight=0)
+    model, settings = uniform_generator(), GanSettings(rollouts=4, likelihood_weight=0)
     game = Game(
         model,
         Taboo(),

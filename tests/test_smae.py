@@ -8,10 +8,10 @@ from torch import tensor
 from torch.testing import assert_close
 
 from benchmarks.baselines import PlainSMAE
-from senti.transfer.smae.detector import Detector, above_mean
-from senti.transfer.smae.memory import Memories, read, write
-from senti.transfer.smae.model import Model
-from senti.transfer.smae.settings import Settings
+from senti.methods.smae import Detector, above_mean
+from senti.methods.smae import Memories, read, write
+from senti.methods.smae import Model
+from senti.methods.smae import Settings
 from senti.wordlevel.decoder import with_end
 from tests.tiny import language
 

@@ -1,10 +1,7 @@
 """Settings at which every method trains in about a second."""
 
-import signal
-from functools import partial
-
 from senti import methods
-from senti.training.job import Data, run_training
+from senti.training.job import Data, train_method
 from senti.wordlevel.language import RESERVED, Language
 
 GAME = dict(
@@ -38,29 +35,10 @@ def language(words=6, min_tokens=1, max_tokens=4, labels=("negative", "positive"
     )
 
 
-def train_tiny(method, files, output, device="cpu", watch=lambda trainer: None, **changes):
-    """As the workflow's job does it. `watch` is shown the trainer first."""
-    values = TINY[method] | changes
-    data = Data(
-        {
-            k: v
-            for k, v in files.items()
-            if k != "start" or method in ("seqgan", "rankgan", "sentigan")
-        },
-        True,
-    )
-    train = partial(
-        methods.module(method, "training").train,
-        methods.module(method, "settings").Settings(**values),
-        data,
-    )
-    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        recipe = dict(method=method, settings=values, seed=0, code="")
-        run_training(
-            lambda trainer: watch(trainer) or train(trainer), data, output, device, 60, **recipe
-        )
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
+def train_tiny(method, files, output, changes=None, **options):
+    """As the workflow's job does it. `changes` are settings, and `options` the job's."""
+    starts = methods.settings_class(method).starts_from
+    data = Data({name: path for name, path in files.items() if name != "start" or starts}, True)
+    options = dict(seed=0, code="", device="cpu") | options
+    train_method(method, TINY[method] | (changes or {}), data, output, **options)
     return output

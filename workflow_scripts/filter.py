@@ -7,7 +7,6 @@ from pydantic import Json
 
 from senti.data.sentences import read_sentences, write_sentences
 from senti.files import write
-from senti.training.model_file import load_model
 from senti.wordlevel.classifier import Classifier
 from senti.wordlevel.filtering import filter_sentences
 from senti.workflow.script import run
@@ -23,7 +22,7 @@ def main(
     sentences = read_sentences(files["unfiltered"])
     chances = [1.0] * len(sentences)
     if threshold:
-        chances = load_model(files["classifier"], Classifier).judge(sentences)[0].tolist()
+        chances = Classifier.load(files["classifier"]).judge(sentences)[0].tolist()
     kept, counts = filter_sentences(sentences, chances, threshold, max_tokens, pretokenised)
     write_sentences(outputs["train"], kept)
     write(

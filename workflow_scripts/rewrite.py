@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from senti.data.sentences import read_sentences, write_sentences
+from senti.rewriting import Rewriter
 from senti.training.model_file import load_model
-from senti.transfer.rewriter import Rewriter
 from senti.workflow.script import run
 
 

@@ -1,13 +1,11 @@
 """Train one system on one corpus with one seed."""
 
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from pydantic import Json
 
-from senti import methods
-from senti.training.job import Data, run_training
+from senti.training.job import Data, train_method
 from senti.workflow.script import run
 
 
@@ -22,11 +20,8 @@ def main(
     interval: float,
     output: Path,
 ) -> None:
-    data = Data(files, pretokenised)
-    checked = methods.module(method, "settings").Settings(**settings)
-    train = partial(methods.module(method, "training").train, checked, data)
-    recipe = {"method": method, "settings": settings, "seed": seed, "code": code}
-    run_training(train, data, output, device, interval, **recipe)
+    options = {"seed": seed, "code": code, "device": device, "interval": interval}
+    train_method(method, settings, Data(files, pretokenised), output, **options)
 
 
 if __name__ == "__main__":

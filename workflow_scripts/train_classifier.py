@@ -1,13 +1,11 @@
 """Train the filter classifier or the evaluator."""
 
-from functools import partial
 from pathlib import Path
 
 from pydantic import Json
 
-from senti.training.job import Data, run_training
-from senti.wordlevel.classifier import train_classifier
-from senti.wordlevel.classifier_settings import ClassifierSettings
+from senti.settings import ClassifierSettings
+from senti.training.job import Data, train_classifier
 from senti.workflow.script import run
 
 
@@ -21,10 +19,8 @@ def main(
     interval: float,
     output: Path,
 ) -> None:
-    data = Data(files, pretokenised)
-    train = partial(train_classifier, settings, data)
-    recipe = {"settings": settings.model_dump(), "seed": seed, "code": code}
-    run_training(train, data, output, device, interval, **recipe)
+    options = {"seed": seed, "code": code, "device": device, "interval": interval}
+    train_classifier(settings, Data(files, pretokenised), output, **options)
 
 
 if __name__ == "__main__":

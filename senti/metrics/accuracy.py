@@ -4,12 +4,11 @@ import numpy as np
 
 from senti.data.sentences import Sentence
 from senti.metrics.inputs import Scores, Scoring
-from senti.training.model_file import load_model
 from senti.wordlevel.classifier import Classifier
 
 
 def score(job: Scoring) -> Scores:
-    classifier = load_model(job.files["classifier"], Classifier)
+    classifier = Classifier.load(job.files["classifier"])
     _, agrees = classifier.judge(job.outputs)
     scores: Scores = {"accuracy": float(agrees.double().mean())}
     labels = np.array([output.label for output in job.outputs])

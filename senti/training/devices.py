@@ -1,27 +1,34 @@
 """Choosing a device, and the precision that is fastest on it."""
 
 import os
+from contextlib import AbstractContextManager
 
 import torch
 
 from senti.errors import SentiError
 
+CPU = torch.device("cpu")
 ROUND_ROWS = 32
 
 
 def choose_device(wanted: str) -> torch.device:
     if wanted == "cpu":
-        return torch.device("cpu")
+        return CPU
     if torch.cuda.is_available():
         return torch.device("cuda")
     given = os.environ.get("CUDA_VISIBLE_DEVICES", "") not in ("", "-1", "NoDevFiles")
     if wanted == "auto" and not given:
-        return torch.device("cpu")
+        return CPU
     cause = "no driver or device answers" if torch.version.cuda else "torch was built without CUDA"
     raise SentiError(
         f"this job {'was given' if given else 'needs'} a GPU and cannot use one: {cause}. "
         "Mend that, or run with --config device=cpu"
     )
+
+
+def own_random_numbers(device: torch.device) -> AbstractContextManager[None]:
+    """Whatever is drawn or seeded inside leaves the caller's random numbers as they were."""
+    return torch.random.fork_rng([device] if device.type == "cuda" else [])
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:

@@ -2,52 +2,70 @@
 
 import hashlib
 import json
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self
 
-import safetensors
-import safetensors.torch
-import torch
-from torch import Tensor
+import numpy as np
+import safetensors.numpy
 
 from senti import methods
+from senti.data.sentences import Sentence
 from senti.errors import SentiError
 from senti.files import write
-from senti.wordlevel.language import Language
-from senti.wordlevel.model import TextModel
 
 FORMAT = 1
 SAMPLES = "samples/"  # tensors under this prefix were drawn during training, and are no weights
-M = TypeVar("M", bound=TextModel)
+Header = dict[str, Any]
+Tensors = dict[str, np.ndarray]
 
 
-def checksum(header: dict[str, Any], tensors: dict[str, Tensor]) -> str:
+class Model(ABC):
+    """Whatever is kept as a model file."""
+
+    labels: list[str]
+
+    @abstractmethod
+    def saved(self) -> tuple[Header, Tensors]:
+        """All that `rebuild` needs: what JSON can hold, and arrays."""
+
+    @classmethod
+    @abstractmethod
+    def rebuild(cls, header: Header, tensors: Tensors, device: str) -> Self:
+        """The model that `saved` described, ready for use."""
+
+    def remember(self, sentences: Sequence[Sentence]) -> None:  # noqa: B027
+        """Told, once trained, what it learned from."""
+
+    def label_number(self, label: str) -> int:
+        for number, known in enumerate(self.labels):
+            if known.casefold() == str(label).strip().casefold():
+                return number
+        raise SentiError(f"unknown label {label!r}; the labels are {', '.join(self.labels)}")
+
+
+def checksum(header: Header, tensors: Tensors) -> str:
     digest = hashlib.sha256(json.dumps(header, sort_keys=True).encode())
-    digest.update(safetensors.torch.save(tensors))
+    digest.update(safetensors.numpy.save(tensors))
     return digest.hexdigest()
 
 
-def save_model(
-    path: Path, model: TextModel, samples: dict[str, Tensor] | None = None, **provenance: Any
-) -> None:
-    header = {
-        "format": FORMAT,
-        "language": model.language.model_dump(),
-        "model": model.settings.model_dump(),
-        **provenance,
-    }
-    named = model.state_dict() | {SAMPLES + name: t for name, t in (samples or {}).items()}
-    tensors = {name: tensor.cpu().clone().contiguous() for name, tensor in named.items()}
+def save_model(path: Path, model: Model, samples: Tensors | None = None, **provenance: Any) -> None:
+    header, tensors = model.saved()
+    header = {"format": FORMAT, **header, **provenance}
+    tensors = tensors | {SAMPLES + name: drawn for name, drawn in (samples or {}).items()}
+    tensors = {name: np.asarray(tensor, order="C") for name, tensor in tensors.items()}
     header["sha256"] = checksum(header, tensors)
     # One key only: safetensors writes several in varying order.
-    write(path, safetensors.torch.save(tensors, {"senti": json.dumps(header, sort_keys=True)}))
+    write(path, safetensors.numpy.save(tensors, {"senti": json.dumps(header, sort_keys=True)}))
 
 
-def read_model_file(path: Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
+def read_model_file(path: Path) -> tuple[Header, Tensors]:
     if not path.is_file():
         raise SentiError(f"there is no model file at {path}")
     try:
-        with safetensors.safe_open(path, "pt") as file:
+        with safetensors.safe_open(path, "np") as file:
             header = json.loads(file.metadata()["senti"])
             if header["format"] > FORMAT:
                 raise SentiError(f"{path} has format {header['format']}; it needs a newer senti")
@@ -59,13 +77,10 @@ def read_model_file(path: Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
     return header, tensors
 
 
-def load_model(path: Path, kind: type[M] | None = None) -> M:
+def load_model(path: Path, device: str = "cpu", kind: type[Model] | None = None) -> Any:
     """The model in `path`, of class `kind` or else of the method that the file names."""
     header, tensors = read_model_file(path)
     if kind is None and "method" not in header:
         raise SentiError(f"{path} holds a classifier, not a rewriter or a generator")
-    built: Any = kind or methods.module(header["method"], "model").Model
-    with torch.random.fork_rng(devices=[]):  # opening a file leaves the caller's generator alone
-        model = built(Language(**header["language"]), built.settings_class(**header["model"]))
-    model.load_state_dict({k: v for k, v in tensors.items() if not k.startswith(SAMPLES)})
-    return model.eval()
+    weights = {name: tensor for name, tensor in tensors.items() if not name.startswith(SAMPLES)}
+    return (kind or methods.model_class(header["method"])).rebuild(header, weights, device)

@@ -1,30 +1,90 @@
 """Training as a series of named phases that can stop and go on at any step."""
 
+import hashlib
+import io
 import logging
 import sys
+import threading
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import deepcopy
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from tqdm import tqdm
 
-from senti.errors import SentiError
-from senti.training.checkpoint import load_checkpoint, save_checkpoint
+from senti.data.sentences import Sentence, read_sentences
+from senti.errors import SentiError, Stopped
+from senti.files import write
+from senti.training.devices import CPU, mixed_precision
 
 log = logging.getLogger(__name__)
+DIGEST_BYTES = 32
 CURVE_POINTS = 20  # in each phase
+
+
+@dataclass
+class Data:
+    """All that a method may learn from."""
+
+    files: dict[str, Path] = field(default_factory=dict)  # train, valid, classifier, start
+    pretokenised: bool = False
+
+    @cached_property
+    def train(self) -> list[Sentence]:
+        return read_sentences(self.files["train"])
+
+    @cached_property
+    def valid(self) -> list[Sentence]:
+        return read_sentences(self.files["valid"])
+
+
+class Progress(NamedTuple):
+    phase: str
+    step: int
+    steps: int
+    seconds_left: float  # in this phase
+
+
+def save_checkpoint(path: Path, key: str, state: dict[str, Any]) -> None:
+    buffer = io.BytesIO()
+    torch.save({"key": key, **state}, buffer)
+    write(path, hashlib.sha256(buffer.getbuffer()).digest() + buffer.getbuffer())
+
+
+def load_checkpoint(path: Path | None, key: str) -> dict[str, Any]:
+    """The saved state, if there is one that is whole and was made under `key`."""
+    if not path or not path.exists():
+        return {}
+    content = path.read_bytes()
+    digest, payload = content[:DIGEST_BYTES], content[DIGEST_BYTES:]
+    if hashlib.sha256(payload).digest() != digest:
+        log.warning("the checkpoint %s is damaged; training starts over", path.name)
+        return {}
+    state = torch.load(io.BytesIO(payload), map_location="cpu", weights_only=True)
+    if state["key"] != key:
+        log.warning("the checkpoint is from other code, settings or data; training starts over")
+        return {}
+    return state
+
+
+def is_due(step: int, steps: int, times: int) -> bool:
+    """Whether `step` ends one of `times` even parts of `steps`."""
+    return (step + 1) * times // steps > step * times // steps
 
 
 def state_of(parts: dict[str, Any]) -> dict[str, Any]:
     return {name: part.state_dict() for name, part in parts.items()}
 
 
+@dataclass
 class Trainer:
     """Counts steps, keeps the training curve, and saves and restores all state.
 
@@ -32,20 +92,17 @@ class Trainer:
     as it left them, and yields only the steps that it has not yet taken.
     """
 
-    def __init__(
-        self,
-        seed: int = 0,
-        device: str | torch.device = "cpu",
-        checkpoint: Path | None = None,
-        key: str = "",
-        interval: float = 60,
-    ) -> None:
-        self.seed, self.device = seed, torch.device(device)
-        self.checkpoint, self.key, self.interval = checkpoint, key, interval
-        self.stop_requested = False
-        self.phase = ""
-        self.saved_at = time.monotonic()
-        self.saved = (load_checkpoint(checkpoint, key) if checkpoint else None) or {}
+    seed: int = 0
+    device: torch.device = CPU
+    checkpoint: Path | None = None
+    key: str = ""
+    interval: float = 60
+    progress: Callable[[Progress], None] | None = None
+    stop: threading.Event = field(default_factory=threading.Event)
+
+    def __post_init__(self) -> None:
+        self.phase, self.saved_at = "", time.monotonic()
+        self.saved = load_checkpoint(self.checkpoint, self.key)
         self.done: dict[str, int] = self.saved.get("done", {})
         self.states: dict[str, dict[str, Any]] = self.saved.get("states", {})
         self.curve: list[str] = self.saved.get("curve", [])
@@ -53,7 +110,7 @@ class Trainer:
         self.samples: dict[str, Tensor] = self.saved.get("samples", {})
         for line in self.curve:
             log.info(line)
-        torch.manual_seed(seed)
+        torch.manual_seed(self.seed)
 
     def steps(self, phase: str, count: int, **parts: Any) -> Iterator[int]:
         """The steps left of `phase`. `parts` are all it changes, each with a `state_dict`."""
@@ -62,17 +119,23 @@ class Trainer:
             self.restore(parts)
         if 0 < start < count:
             log.info("resuming %s at step %d of %d", phase, start, count)
-        bar = tqdm(range(start, count), phase, count, leave=False, initial=start, disable=None)
+        shown = not self.progress and (sys.stderr.isatty() or "ipykernel" in sys.modules)
+        began = time.monotonic()
+        bar = tqdm(range(start, count), phase, count, leave=False, initial=start, disable=not shown)
         for step in bar:
             yield step
-            self.done[phase] = step + 1
-            if (step + 1) * CURVE_POINTS // count > step * CURVE_POINTS // count:
-                bar.set_postfix_str(self.extend_curve(f"{phase} {step + 1}/{count}"))
-            if self.stop_requested or time.monotonic() - self.saved_at >= self.interval:
+            done = self.done[phase] = step + 1
+            if self.progress:
+                pace = (time.monotonic() - began) / (done - start)
+                self.progress(Progress(phase, done, count, pace * (count - done)))
+            if is_due(step, count, CURVE_POINTS):
+                bar.set_postfix_str(self.extend_curve(f"{phase} {done}/{count}"))
+            stopping = self.stop.is_set()
+            if stopping or time.monotonic() - self.saved_at >= self.interval:
                 self.save(parts)
-            if self.stop_requested:
-                log.warning("stopped in %s at step %d; the next run goes on there", phase, step + 1)
-                sys.exit(143)
+            if stopping:
+                log.warning("stopped in %s at step %d; the next run goes on there", phase, done)
+                raise Stopped("training was stopped")
         self.states[phase] = deepcopy(state_of(parts))
         # What comes between phases must draw the same numbers whether or not this one was skipped.
         torch.manual_seed(zlib.crc32(f"{self.seed} {phase}".encode()))
@@ -123,3 +186,94 @@ class Trainer:
         torch.set_rng_state(self.saved["random"])
         if self.device.type == "cuda" and self.saved["cuda_random"] is not None:
             torch.cuda.set_rng_state(self.saved["cuda_random"])
+
+
+class Batches:
+    """Row numbers in batches that never mix `groups` (rows,), such as sentence lengths."""
+
+    def __init__(self, groups: Tensor, size: int) -> None:
+        keys = groups.cpu().numpy()
+        self.groups = [np.flatnonzero(keys == key) for key in np.unique(keys)]
+        self.size = size
+
+    def __len__(self) -> int:
+        return sum(-(-len(rows) // self.size) for rows in self.groups)
+
+    def epoch(self, seed: int, number: int) -> list[Tensor]:
+        rng = np.random.default_rng([seed, number])
+        batches = [
+            batch
+            for rows in self.groups
+            for batch in np.array_split(rng.permutation(rows), -(-len(rows) // self.size))
+        ]
+        return [torch.from_numpy(batches[i]) for i in rng.permutation(len(batches))]
+
+
+class Best:
+    """The weights that had the highest score. Scores are compared item by item."""
+
+    def __init__(self, model: nn.Module) -> None:
+        self.model = model
+        self.kept: dict[str, Any] = {}
+
+    def offer(self, *score: float) -> None:
+        if not self.kept or score >= self.kept["score"]:
+            self.kept = {"score": score, "weights": deepcopy(self.model.state_dict())}
+
+    def restore(self) -> None:
+        if self.kept:
+            self.model.load_state_dict(self.kept["weights"])
+
+    def state_dict(self) -> dict[str, Any]:
+        return self.kept
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        self.kept = state
+
+
+def passes(
+    trainer: Trainer, phase: str, batches: Batches, epochs: int, **parts: Any
+) -> Iterator[tuple[int, Tensor]]:
+    """Each step left of `epochs` passes, with its rows. The order depends on the seed alone."""
+    order: list[Tensor] = []
+    length = len(batches)
+    for step in trainer.steps(phase, epochs * length, **parts):
+        epoch, position = divmod(step, length)
+        if position == 0 or not order:
+            order = batches.epoch(trainer.seed, epoch)
+        yield step, order[position]
+
+
+def fit(
+    trainer: Trainer,
+    phase: str,
+    model: nn.Module,
+    loss: Callable[[Tensor], Tensor],
+    batches: Batches,
+    epochs: int,
+    learning_rate: float,
+    cooldown: float = 0.0,
+    after_epoch: Callable[[], tuple[float, ...] | None] | None = None,
+) -> None:
+    """Minimise `loss(rows)` with Adam, whose rate falls to zero over the last `cooldown` share.
+
+    If `after_epoch` returns a score, the model ends with the weights that scored best.
+    """
+    optimiser = torch.optim.Adam(model.parameters(), learning_rate, fused=True)
+    best, length = Best(model), len(batches)
+    model.train()
+    parts = {"model": model, "adam": optimiser, "best": best}
+    for step, rows in passes(trainer, phase, batches, epochs, **parts):
+        left = 1 - step / (epochs * length)
+        share = left / cooldown if left < cooldown else 1
+        optimiser.param_groups[0]["lr"] = learning_rate * share
+        with mixed_precision(trainer.device):
+            value = loss(rows)
+        trainer.descend(optimiser, value)
+        if after_epoch and (step + 1) % length == 0:
+            model.eval()
+            if (score := after_epoch()) is not None:
+                best.offer(*score)
+            model.train()
+    best.restore()
+    model.eval()

@@ -1,15 +1,80 @@
-"""The LSTM that writes a sentence from a starting state."""
+"""The LSTM that writes a sentence from a starting state, as it is trained."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
+from torch.autograd.function import once_differentiable
 
-from senti.training.devices import rows_covering
-from senti.wordlevel.dropout import Dropout
+from senti.training.devices import rows_covering, working_dtype
 from senti.wordlevel.language import END, Language
-from senti.wordlevel.softmax import TwoLevelSoftmax
+from senti.wordlevel.layers import Dropout
+
+TAIL_WIDTH = 64
+
+
+def random_weight(rows: int, columns: int) -> nn.Parameter:
+    return nn.Parameter(torch.randn(rows, columns) / columns**0.5)
+
+
+class TwoLevelSoftmax(nn.Module):
+    """The head holds the frequent words and one class for all others, which the tail divides.
+
+    With a head as large as the vocabulary it is the ordinary softmax. `shared` is an embedding
+    whose vectors it uses. Without one, the tail is narrow, as in Grave et al.'s adaptive softmax.
+    """
+
+    def __init__(self, words: int, size: int, head_size: int, shared: Tensor | None = None) -> None:
+        super().__init__()
+        rare_classes = 1 if words > head_size else 0
+        frequent = min(words, head_size) - rare_classes
+        self.sizes = [frequent, words - frequent]
+        narrow = shared is None and rare_classes and size > TAIL_WIDTH
+        self.to_tail = nn.Linear(size, TAIL_WIDTH, bias=False) if narrow else nn.Identity()
+        self.shared = shared
+        if shared is None:
+            self.head_weight = random_weight(frequent, size)
+            self.tail_weight = random_weight(words - frequent, TAIL_WIDTH if narrow else size)
+        self.bias = nn.Parameter(torch.zeros(words))
+        self.rare_weight = nn.Parameter(torch.zeros(rare_classes, size))
+        self.rare_bias = nn.Parameter(torch.zeros(rare_classes))
+
+    def levels(self) -> tuple[tuple[Tensor, Tensor], tuple[Tensor, Tensor]]:
+        """Weight and bias of the head, whose last class is the rare one, and of the tail."""
+        weights = (
+            (self.head_weight, self.tail_weight)
+            if self.shared is None
+            else self.shared.split(self.sizes)
+        )
+        biases = self.bias.split(self.sizes)
+        head = torch.cat([weights[0], self.rare_weight]), torch.cat([biases[0], self.rare_bias])
+        return head, (weights[1], biases[1])
+
+    def forward(self, hidden: Tensor) -> Tensor:
+        """States (rows, size) to the log-probability of every word (rows, words)."""
+        inputs = zip((hidden, self.to_tail(hidden)), self.levels(), strict=True)
+        head, tail = (F.linear(x, *level).float().log_softmax(1) for x, level in inputs)
+        if not self.sizes[1]:
+            return head
+        return torch.cat([head[:, :-1], head[:, -1:] + tail], 1)
+
+    def nll(self, hidden: Tensor, words: Tensor, banned: int | None = None) -> Tensor:
+        """-log p of `words` (rows,), given that the frequent word `banned` is never drawn."""
+        head, tail = self.levels()
+        logits = F.linear(hidden, *head).float()
+        if banned is not None:
+            logits[:, banned] = -torch.inf
+        losses = F.cross_entropy(logits, words.clamp(max=self.sizes[0]), reduction="none")
+        rare = words >= self.sizes[0]
+        rows = rows_covering(rare)
+        if not len(rows):
+            return losses
+        logits = F.linear(self.to_tail(hidden.index_select(0, rows)), *tail).float()
+        within = F.cross_entropy(
+            logits, (words[rows] - self.sizes[0]).clamp(min=0), reduction="none"
+        )
+        return losses.index_add(0, rows, within * rare[rows])
 
 
 class State(NamedTuple):
@@ -102,3 +167,89 @@ class Decoder(nn.Module):
     def sentence_nll(self, tokens: Tensor, state: State) -> Tensor:
         """-log p of each sentence with its end (batch,)."""
         return self.nll(with_end(tokens, self.max_tokens), state).sum(1)
+
+
+through_sigmoid, through_tanh = torch.ops.aten.sigmoid_backward, torch.ops.aten.tanh_backward
+
+
+MINUS_ONE = torch.tensor(-1.0)
+
+
+def signed(sigmoid: Tensor) -> Tensor:
+    """σ(2x) to tanh x, in place. On a CPU the sigmoid is the faster of the two."""
+    return torch.add(MINUS_ONE, sigmoid, alpha=2, out=sigmoid)
+
+
+class Recurrence(torch.autograd.Function):
+    """What `nn.LSTM` computes, with each different word multiplied by the weights once.
+
+    The backward pass is written out, so that each weight's gradient is one large product.
+    """
+
+    @staticmethod
+    def forward(
+        ctx: Any, table: Tensor, words: Tensor, w: Tensor, hidden: Tensor | None, cell: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Row `words` (length, batch) of `table` is what a token adds to the four gates."""
+        gates = F.embedding_bag(words.reshape(-1, 1), table, mode="sum").unflatten(0, words.shape)
+        hiddens, cells, shown = w.new_empty(3, len(words) + 1, *cell.shape)
+        hiddens[0], cells[0] = 0 if hidden is None else hidden, cell
+        ctx.first, ctx.rows = int(hidden is None), len(table)  # zeros need no product
+        steps = zip(gates, *gates.chunk(4, 2), strict=True)
+        for t, (sums, enter, keep, candidate, show) in enumerate(steps):
+            if t >= ctx.first:
+                sums.addmm_(hiddens[t], w.T)
+            candidate.add_(candidate)
+            sums.sigmoid_()
+            cell = torch.mul(keep, cell, out=cells[t + 1]).addcmul_(enter, signed(candidate))
+            squashed = signed(torch.add(cell, cell, out=shown[t]).sigmoid_())
+            torch.mul(squashed, show, out=hiddens[t + 1])
+        ctx.save_for_backward(words, w, gates, hiddens, cells, shown[:-1])
+        return hiddens[1:], cells[-1]
+
+    @staticmethod
+    @once_differentiable
+    def backward(ctx: Any, d_outputs: Tensor, d_cell: Tensor) -> tuple[Tensor | None, ...]:
+        words, w, gates, hiddens, cells, shown = ctx.saved_tensors
+        # For all steps at once, each gate's value gives way to the slope of what it makes.
+        enter, keep, candidate, show = gates.chunk(4, 2)
+        kept, to_cell = keep.clone(), through_tanh(show, shown)
+        entered = through_tanh(enter, candidate)
+        through_sigmoid(candidate, enter, grad_input=enter)
+        through_sigmoid(cells[:-1], keep, grad_input=keep)
+        through_sigmoid(shown, show, grad_input=show)
+        candidate.copy_(entered)
+
+        # Step by step, the slopes give way to gradients.
+        of_cell, d_hidden = gates.unflatten(2, (4, -1))[:, :, :3], d_outputs[-1]
+        for t in reversed(range(len(gates))):
+            d_cell = d_cell.addcmul(d_hidden, to_cell[t])
+            of_cell[t].mul_(d_cell[:, None])
+            show[t].mul_(d_hidden)
+            d_cell.mul_(kept[t])
+            if t:
+                d_hidden = d_outputs[t - 1].addmm(gates[t], w)
+
+        d_table = w.new_zeros(ctx.rows, len(w)).index_add_(0, words.flatten(), gates.flatten(0, 1))
+        d_w = gates[ctx.first :].flatten(0, 1).T @ hiddens[ctx.first : -1].flatten(0, 1)
+        return d_table, None, d_w, None if ctx.first else gates[0] @ w, d_cell
+
+
+def read(
+    lstm: nn.LSTM, vectors: Tensor, keys: Tensor, start: State | None = None
+) -> tuple[Tensor, Tensor]:
+    """`vectors` (batch, length, size) to each hidden state and the last cell.
+
+    Places with equal `keys` (batch, length) must hold the same vector, made in the same way.
+    """
+    if not vectors.is_cpu or working_dtype(vectors.device) != torch.float32:
+        given = start and (start.hidden[None].contiguous(), start.cell[None].contiguous())
+        outputs, (_, cell) = lstm(vectors, given)
+        return outputs, cell[0]
+    different, words = keys.unique(return_inverse=True)
+    places = torch.empty_like(different).scatter_(0, words.flatten(), torch.arange(keys.numel()))
+    w_input, w_hidden, b_input, b_hidden = lstm.parameters()
+    table = F.linear(vectors.flatten(0, 1).index_select(0, places), w_input, b_input + b_hidden)
+    first = start[:2] if start else (None, table.new_zeros(len(keys), lstm.hidden_size))
+    outputs, cell = Recurrence.apply(table, words.T, w_hidden, *first)
+    return outputs.transpose(0, 1), cell

@@ -1,17 +1,76 @@
-"""What a model knows of its corpus: words, labels and lengths."""
+"""What a model knows of its corpus: words, labels, lengths and spelling."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
+from pydantic import Field
 
 from senti.data.sentences import Sentence
 from senti.errors import SentiError
 from senti.settings import Strict
-from senti.wordlevel.spelling import Spelling
-from senti.wordlevel.tokeniser import tokenise
+from senti.wordlevel.tokeniser import normalise, spans, tokenise
+
+Votes = Counter[str]
+
+
+def winners(votes: Votes) -> list[str]:
+    return sorted(word for word, balance in votes.items() if balance > 0)
+
+
+def capitalised(word: str) -> str:
+    """`iPhone` stays as it is."""
+    return word[:1].title() + word[1:] if word.islower() else word
+
+
+class Spelling(Strict):
+    forms: dict[str, str] = Field(default_factory=dict)  # of words that are not in lower case
+    joins_left: list[str] = Field(default_factory=list)  # no space comes before these
+    joins_right: list[str] = Field(default_factory=list)  # or after these
+    capital: bool = False  # a sentence starts with one
+
+    @classmethod
+    def learn(cls, texts: Iterable[str], words: Collection[str]) -> Self:
+        forms: dict[str, Counter[str]] = defaultdict(Counter)
+        pairs: Counter[tuple[str, str]] = Counter()  # times joined, less times spaced
+        capitals = 0
+        for text in texts:
+            capitals += text[:1].isupper() - text[:1].islower()
+            for (start, end), (following, stop) in pairwise(spans(text)):
+                form = text[following:stop]
+                forms[normalise(form)][form] += 1
+                pairs[normalise(text[start:end]), normalise(form)] += 1 if end == following else -1
+        before, after = Votes(), Votes()
+        for (left, right), balance in pairs.items():
+            before[right] += balance * left[-1].isalnum()  # so that an opening bracket has no say
+        for (left, right), balance in pairs.items():
+            after[left] += balance * (left in words and before[right] <= 0)
+        usual = {word: forms[word].most_common(1)[0][0] for word in words if word in forms}
+        return cls(
+            forms={word: form for word, form in usual.items() if form != word},
+            joins_left=[word for word in winners(before) if word in words],
+            joins_right=winners(after),
+            capital=capitals > 0,
+        )
+
+    @cached_property
+    def joining(self) -> tuple[set[str], set[str]]:
+        return set(self.joins_left), set(self.joins_right)
+
+    def write(self, words: Sequence[str]) -> str:
+        (left, right), pieces, before = self.joining, list[str](), None
+        for word in words:
+            form = self.forms.get(word, word)
+            if before is None:
+                pieces.append(capitalised(form) if self.capital else form)
+            else:
+                pieces.append(form if word in left or before in right else f" {form}")
+            before = word
+        return "".join(pieces)
+
 
 END = 0  # also starts a sentence and pads it
 UNKNOWN = 1
@@ -53,12 +112,6 @@ class Language(Strict):
     @cached_property
     def index(self) -> dict[str, int]:
         return {word: number for number, word in enumerate(self.words) if word not in RESERVED}
-
-    def label_number(self, label: str) -> int:
-        for number, known in enumerate(self.labels):
-            if known.casefold() == label.strip().casefold():
-                return number
-        raise SentiError(f"unknown label {label!r}; the labels are {', '.join(self.labels)}")
 
     def numbers(self, tokens: Iterable[str]) -> list[int]:
         index = self.index

@@ -12,8 +12,7 @@ from pydantic import (
 )
 
 from senti.data.settings import Part, Splitting
-from senti.settings import Share, Strict
-from senti.wordlevel.classifier_settings import ClassifierSettings
+from senti.settings import ClassifierSettings, Share, Strict
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")]
 Nested = Annotated[str, Field(pattern=r"^\w[\w.-]*(/\w[\w.-]*)*$")]

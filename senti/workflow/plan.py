@@ -96,7 +96,7 @@ class Plan:
                 if file not in config.sources and not Path(file).exists():
                     raise SentiError(f"corpora.{name}: {file!r} is neither a source nor a file")
         for name, system in self.systems.items():
-            require([system.method], methods.tasks(), f"systems.{name}.method")
+            require([system.method], methods.names(), f"systems.{name}.method")
             require([system.like, system.start_from], self.systems, f"systems.{name}")
             require([*(system.corpora or []), *system.per_corpus], corpora, f"systems.{name}")
         for name, released in config.released.items():
@@ -144,8 +144,8 @@ class Plan:
         method, start_from = self.inherited(name, "method"), self.inherited(name, "start_from")
         if method is None:
             raise SentiError(f"systems.{name}: give a method, or a system that it is like")
-        kind = methods.module(method, "settings").Settings
-        needed = getattr(kind, "starts_from", None)
+        kind = methods.settings_class(method)
+        needed = kind.starts_from
         if needed != (start_from and self.inherited(start_from, "method")):
             wanted = f"a system of the method {needed}" if needed else "no other system"
             raise SentiError(f"systems.{name}.start_from: {method} starts from {wanted}")
@@ -162,7 +162,7 @@ class Plan:
                 trained_as = ancestor
         return Run(
             method,
-            methods.tasks()[method],
+            kind.task,
             validated(kind, settings, "systems", name, "per_corpus", corpus).model_dump(),
             validated(Sampling, sampling, "systems", name, "sampling"),
             start_from,

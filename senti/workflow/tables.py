@@ -24,7 +24,7 @@ def measures(plan: Plan, table: Table, corpus: str, system: str, task: str) -> l
     if system == REAL:
         return [measure for measure in wanted if measure not in ("bleu", "held_out")]
     if run := plan.runs.get((corpus, system)):
-        wanted += getattr(methods.module(run.method, "settings").Settings, "measures", ())
+        wanted += methods.settings_class(run.method).measures
         wanted += ["curve"] * ("learning_curves" in drawn and run.trained_as == system)
     return list(dict.fromkeys(wanted))
 

@@ -1,1 +1,0 @@
-"""Methods that generate sentences of a label, one folder each, and what the GANs share."""

@@ -1,1 +1,0 @@
-"""SeqGAN: Yu et al. 2017."""

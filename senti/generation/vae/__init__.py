@@ -1,1 +1,0 @@
-"""VAE: a variational auto-encoder for each label (Kingma and Welling 2014)."""

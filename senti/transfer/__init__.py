@@ -1,1 +1,0 @@
-"""Methods that rewrite a sentence to another label, one folder each."""

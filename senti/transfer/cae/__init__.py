@@ -1,1 +1,0 @@
-"""CAE: Shen et al. 2017, Style Transfer from Non-Parallel Text by Cross-Alignment."""
