@@ -6,11 +6,10 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from senti.methods.smae import Memories
-from senti.methods.smae import Settings
-from senti.wordlevel.layers import WIDTHS, TextCNN
+from senti.methods.smae import Memories, Settings
 from senti.wordlevel.decoder import Decoder, State, chosen, shifted
 from senti.wordlevel.language import END, UNKNOWN
+from senti.wordlevel.layers import WIDTHS, TextCNN
 from senti.wordlevel.model import Examples
 
 

@@ -12,15 +12,14 @@ import torch
 from benchmarks import baselines
 from senti import methods
 from senti.data.sentences import Sentence, read_sentences
-from senti.wordlevel.adversarial import MultiClass
-from senti.wordlevel.generator_settings import GanSettings
-from senti.wordlevel.adversarial import token_penalties
+from senti.methods import smae
+from senti.methods.sentigan import MultiClass
 from senti.metrics import variety
 from senti.training.devices import mixed_precision
-from senti.training.job import Data
-from senti.training.trainer import Trainer
-from senti.transfer.smae import training as smae
+from senti.training.trainer import Data, Trainer
+from senti.wordlevel.adversarial import token_penalties
 from senti.wordlevel.decoding import Writer
+from senti.wordlevel.generator_settings import GanSettings
 
 Result = dict[str, float]
 ORACLE_SIZES = {"min_count": 1, "hidden_size": 32, "head_size": 512, "tied": False, "dropout": 0}
@@ -52,8 +51,8 @@ def data_of(sentences: list[Sentence]) -> Data:
 
 
 def trained(method: str, sentences: list[Sentence], **values: Any) -> Any:
-    settings = methods.module(method, "settings").Settings(**values)
-    return methods.module(method, "training").train(settings, data_of(sentences), Trainer())
+    module = methods.module(method)
+    return module.train(module.Settings(**values), data_of(sentences), Trainer())
 
 
 def yelp(corpora: Path) -> list[Sentence]:
@@ -91,10 +90,10 @@ def penalty_oracle(corpora: Path) -> Result:
     )
 
 
-def smae_slice(corpora: Path, size: int) -> tuple[smae.Model, Any, torch.Tensor]:
+def smae_slice(corpora: Path, size: int) -> tuple[smae.Smae, Any, torch.Tensor]:
     """The whole corpus's vocabulary, and `size` of its sentences with their marks."""
     sentences, settings = yelp(corpora), smae.Settings(epochs=1)
-    model = smae.Model(data_of(sentences).language(settings.min_count), settings)
+    model = smae.Smae.untrained(settings, data_of(sentences), Trainer())
     examples = model.examples(sentences[:size])
     smae.fit_detector(model, examples, Trainer())
     return model, examples, smae.mark_emotional(model.detector, examples)

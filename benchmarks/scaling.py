@@ -18,11 +18,10 @@ from benchmarks.cases import seconds, yelp
 from senti.data.sentences import Sentence, read_sentences, write_sentences
 from senti.data.settings import Part, Splitting
 from senti.data.splits import split_corpus
+from senti.methods import smae
 from senti.metrics import variety
 from senti.metrics.kneser_ney import arpa_lines
-from senti.training.job import Data
-from senti.training.trainer import Trainer
-from senti.transfer.smae import training as smae
+from senti.training.trainer import Data, Trainer
 
 
 def split(path: Path) -> None:
@@ -37,7 +36,7 @@ def trigram(path: Path) -> None:
 def epoch(path: Path) -> None:
     """Of a narrow detector, so that all that grows with the corpus shows."""
     data, settings = Data({"train": path}, True), smae.Settings(detector_size=4, batch_size=256)
-    model = smae.Model(data.language(settings.min_count), settings)
+    model = smae.Smae.untrained(settings, data, Trainer())
     smae.fit_detector(model, model.examples(data.train), Trainer())
 
 

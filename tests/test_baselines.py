@@ -6,14 +6,13 @@ import pytest
 import torch
 from torch import nn, tensor
 
-from senti.methods.cgan import Settings
-from senti.methods.cgan import Conditional
+from senti.methods.cae import free_run
+from senti.methods.cgan import Conditional, Settings
+from senti.methods.mae import adversarial_losses
 from senti.methods.rankgan import rank
 from senti.methods.svae import unlabelled_bound
-from senti.wordlevel.generator import gaussian_kl
-from senti.methods.cae import free_run
-from senti.methods.mae import adversarial_losses
 from senti.wordlevel.decoder import Decoder, State
+from senti.wordlevel.generator import gaussian_kl
 from tests.tiny import language
 
 

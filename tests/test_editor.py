@@ -12,16 +12,12 @@ from torch.testing import assert_close
 import senti
 from senti.data.demo import TOPICS, demo_sentences
 from senti.data.sentences import write_sentences
-from senti.methods.editor.networks import Context
-from senti.methods.editor.networks import Splicer
-from senti.methods.editor.networks import Lexicon
-from senti.methods.editor.search import Edits
-from senti.methods.editor.search import NEW, Search, Versions, apply
+from senti.methods.editor.networks import Context, Lexicon, Splicer
+from senti.methods.editor.search import NEW, Edits, Search, Versions, apply
 from senti.methods.editor.surface import Surface, changed
-from senti.wordlevel.rewriter import is_tokenised, typed_tokens
-from senti.wordlevel.language import END
+from senti.wordlevel.language import END, Spelling
 from senti.wordlevel.model import Examples
-from senti.wordlevel.language import Spelling
+from senti.wordlevel.rewriter import is_tokenised, typed_tokens
 from senti.wordlevel.tokeniser import spans, tokenise
 from tests.tiny import language, train_tiny
 
@@ -38,7 +34,7 @@ def editor(tmp_path_factory):
         learning_rate=0.01,
         epochs=6,
     )
-    return senti.load(train_tiny("editor", {"train": folder / "train"}, folder / "model", **sizes))
+    return senti.load(train_tiny("editor", {"train": folder / "train"}, folder / "model", sizes))
 
 
 def edit(text, edited):
@@ -112,6 +108,17 @@ def test_every_clause_of_every_sentence_flips(editor):
 def test_text_that_needs_no_edit_comes_back(editor):
     texts = ["", " \t", "?!", "The SOUP was really  tasty at noon."]
     assert editor.rewrite(texts, to="positive") == texts
+
+
+def test_a_revision_says_what_became_of_its_text(editor):
+    texts = ["The soup was bland.", "The soup was tasty.", "The soup at noon.", ""]
+    frame = editor.revise(texts, to="positive")
+    assert list(frame.status) == ["rewritten", "already", "neutral", "neutral"]
+    assert list(frame.text[1:]) == texts[1:]
+    assert 0.5 < frame.confidence[0] <= 1
+    idle = deepcopy(editor)
+    idle.settings = editor.settings.model_copy(update={"edit_cost": 1000})
+    assert list(idle.stream(texts[:1], "positive")) == [(texts[0], texts[0], "unsure", None)]
 
 
 def test_contexts_read_their_own_side_whatever_the_padding():

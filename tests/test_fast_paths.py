@@ -9,14 +9,11 @@ from torch.testing import assert_close
 
 from benchmarks.baselines import cnn_logits
 from senti.training.trainer import Batches
-from senti.wordlevel import choice
-from senti.wordlevel.layers import TextCNN
-from senti.wordlevel.decoder import Decoder, State
-from senti.wordlevel.decoding import Writer
-from senti.wordlevel.layers import Dropout
+from senti.wordlevel import decoding
+from senti.wordlevel.decoder import Decoder, State, read
+from senti.wordlevel.decoding import Stepper, Writer
 from senti.wordlevel.language import END, UNKNOWN
-from senti.wordlevel.decoder import read
-from senti.wordlevel.decoding import Stepper
+from senti.wordlevel.layers import Dropout, TextCNN
 from tests.tiny import language
 
 TOKENS = tensor([[2, 150, 7, 3], [199, 4, END, END], [9, END, END, END]])
@@ -93,10 +90,10 @@ def test_words_are_drawn_with_their_probabilities(decoder, shortcuts, temperatur
 
 
 def test_each_state_draws_from_its_own_tail(decoder, monkeypatch):
-    monkeypatch.setattr(choice, "CACHED_LOGITS", 1)
+    monkeypatch.setattr(decoding, "CACHED_LOGITS", 1)
     hidden, node = torch.randn(100, 80), torch.randint(100, (500,))
-    arguments = hidden, node, torch.ones(100, dtype=torch.bool), 1 - torch.rand(500, choice.NOISE)
-    fast, plain = (choice.Random(decoder.output, short)(*arguments) for short in (True, False))
+    arguments = hidden, node, torch.ones(100, dtype=torch.bool), 1 - torch.rand(500, decoding.NOISE)
+    fast, plain = (decoding.Random(decoder.output, short)(*arguments) for short in (True, False))
     assert torch.equal(fast, plain)
     assert (fast >= 70).sum() > 100
 
@@ -121,7 +118,7 @@ def test_the_cnn_is_kims_whatever_the_padding():
     cnn = TextCNN(200, 3, 6, 5, 0.5).eval()
     plain = torch.cat([cnn_logits(cnn, row[row != END][None]) for row in TOKENS])
     assert_close(cnn(F.pad(TOKENS, (0, 7))), plain)
-    assert_close(cnn.output(cnn.frozen_features()(TOKENS)), plain)
+    assert_close(cnn.frozen()(TOKENS), plain)
 
 
 def test_dropout_drops_its_share_everywhere_and_keeps_the_mean():

@@ -4,19 +4,22 @@ import subprocess
 import sys
 from itertools import islice, repeat
 
+import numpy as np
+import pandas as pd
 import pytest
 import torch
 from click.testing import CliRunner
 
 import senti
-from senti import methods
+from senti import methods, rewriting
 from senti.cli import main
 from senti.data.sentences import Sentence, read_sentences
 from senti.errors import SentiError
 from senti.training import model_file as format_module
 
 REWRITERS, GENERATORS = (
-    [m for m, t in methods.tasks().items() if t == task] for task in ("transfer", "generation")
+    [name for name in methods.names() if methods.settings_class(name).task == task]
+    for task in ("transfer", "generation")
 )
 
 
@@ -46,6 +49,79 @@ def test_one_line_comes_out_for_each_line_in(method, model_file):
 def test_rewriting_streams(model_file):
     endless = senti.load(model_file("smae")).stream(repeat("the soup was bland ."), "positive")
     assert len(set(islice(endless, 3))) == 1
+
+
+def test_the_work_in_hand_is_bounded_by_its_size():
+    sizes = [len(chunk) for chunk in rewriting.chunks(["a" * 100_000] * 5 + [""] * 3000)]
+    assert sizes == [2, 2, 2048, 953]
+
+
+@pytest.mark.parametrize("kind", [tuple, iter, pd.Series, np.array, pd.array, pd.Categorical])
+def test_any_column_of_texts_is_read_like_a_list(model_file, kind):
+    model, texts = senti.load(model_file("smae")), ["the soup was bland .", "a rude waiter ."]
+    assert model.rewrite(kind(texts), "positive") == model.rewrite(texts, "positive")
+
+
+@pytest.mark.parametrize("missing", [None, np.nan, pd.NA])
+def test_revise_keeps_the_index_and_a_missing_value(model_file, missing):
+    model = senti.load(model_file("smae"))
+    texts = pd.Series(["the soup was bland .", missing, " "], [7, 7, 2], object)
+    frame = model.revise(texts, to="positive")
+    assert list(frame) == ["source", "text", "status", "confidence"]
+    assert list(frame.index) == [7, 7, 2]
+    assert frame.iloc[1].isna().all()
+    assert list(frame.status.dropna()) == ["rewritten", "neutral"]
+    assert frame.confidence.isna().all()
+    assert model.rewrite(texts, "positive") == [frame.text.iloc[0], missing, " "]
+    assert list(model.revise([], "positive")) == list(frame)
+
+
+@pytest.mark.parametrize(
+    ("texts", "message"),
+    [
+        (pd.DataFrame({"text": ["bad"]}), "one column"),
+        (np.array([["bad"]]), "one column"),
+        ({"text": ["bad"]}, "one column"),
+        (None, "one column"),
+        (["bad", 5], "not int"),
+        ([["bad"]], "not list"),
+    ],
+)
+def test_what_is_no_column_of_texts_is_refused(model_file, texts, message):
+    with pytest.raises(SentiError, match=message):
+        senti.load(model_file("smae")).rewrite(texts, "positive")
+
+
+def test_few_samples_are_the_first_of_many_and_numpy_integers_serve(model_file):
+    model = senti.load(model_file("rnnlm"))
+    many = model.generate("positive", 1000, seed=3)
+    for n in (5, 300):
+        assert model.generate("positive", np.int64(n), seed=np.int8(3)) == many[:n]
+    with pytest.raises(SentiError, match="whole numbers"):
+        model.generate("positive", 5, seed=0.5)
+
+
+def test_a_model_that_needs_no_torch_is_opened_and_used_without_it(tmp_path):
+    script = """
+import sys, numpy
+from pathlib import Path
+from senti.rewriting import Revision, Rewriter
+from senti.training.model_file import load_model, save_model
+
+class Repeat(Rewriter):
+    labels = ["long"]
+    def __init__(self, times): self.times = times
+    def saved(self): return {}, {"times": numpy.float16([self.times])}
+    rebuild = classmethod(lambda cls, header, tensors, device: cls(int(tensors["times"][0])))
+    def revise_chunk(self, texts, label):
+        return [Revision(text, text * self.times, "rewritten") for text in texts]
+
+save_model(Path(sys.argv[1]), Repeat(3))
+print(load_model(Path(sys.argv[1]), kind=Repeat).rewrite("ab", "long"))
+print({"torch", "pandas"} & set(sys.modules))
+"""
+    printed = subprocess.check_output([sys.executable, "-c", script, tmp_path / "model"], text=True)
+    assert printed == "['ababab']\nset()\n"
 
 
 @pytest.mark.parametrize("method", GENERATORS)

@@ -8,15 +8,11 @@ from torch import tensor
 from torch.testing import assert_close
 
 from benchmarks import baselines
-from senti.wordlevel.adversarial import Game
-from senti.wordlevel.adversarial import Discriminator, MultiClass
-from senti.wordlevel.generator_settings import GanSettings
-from senti.wordlevel.adversarial import literal_penalty, log_penalty, reward
-from senti.wordlevel.generator import Model
-from senti.wordlevel.generator_settings import Settings
-from senti.wordlevel.adversarial import token_penalties
+from senti.methods.sentigan import MultiClass, SentiGan, literal_penalty
 from senti.training.trainer import Trainer
+from senti.wordlevel.adversarial import Discriminator, Game, log_penalty, reward, token_penalties
 from senti.wordlevel.decoding import Writer
+from senti.wordlevel.generator_settings import GanSettings, LstmSettings
 from senti.wordlevel.language import END
 from senti.wordlevel.model import Examples
 from tests.tiny import language
@@ -27,7 +23,7 @@ G, V, MASK = tensor([[0.5, 0.25, 0.9]]), tensor([[0.2, 0.6, 1.0]]), tensor([[Tru
 
 def uniform_generator():
     """Writes END and the words 2 to 5 with equal chances."""
-    model = Model(language(), Settings(hidden_size=4, tied=False, dropout=0))
+    model = SentiGan(language(), LstmSettings(hidden_size=4, tied=False, dropout=0))
     for decoder in model.decoders:
         decoder.output.head_weight.data.zero_()
     return model
@@ -76,7 +72,7 @@ def test_each_penalty_is_as_precise_as_n_independent_roll_outs():
 
 
 def test_roll_outs_agree_with_the_textbook_ones():
-    model = Model(language(12), Settings(hidden_size=8, head_size=6)).eval()
+    model = SentiGan(language(12), LstmSettings(hidden_size=8, head_size=6)).eval()
     judge = MultiClass(12, 2, SMALL).eval()
     for weight in [*model.parameters(), *judge.parameters()]:
         weight.data.normal_(std=0.7)

@@ -8,10 +8,7 @@ from torch import tensor
 from torch.testing import assert_close
 
 from benchmarks.baselines import PlainSMAE
-from senti.methods.smae import Detector, above_mean
-from senti.methods.smae import Memories, read, write
-from senti.methods.smae import Model
-from senti.methods.smae import Settings
+from senti.methods.smae import Detector, Memories, Settings, Smae, above_mean, recall, write
 from senti.wordlevel.decoder import with_end
 from tests.tiny import language
 
@@ -20,7 +17,7 @@ MEMORY = tensor([[LN3, 0.0], [0.0, LN3]])
 
 
 def small(**values):
-    return Model(language(), Settings(embedding_size=2, hidden_size=3, memory_size=2, **values))
+    return Smae(language(), Settings(embedding_size=2, hidden_size=3, memory_size=2, **values))
 
 
 def test_equations_1_and_2_weigh_each_state_by_its_own_sigmoid():
@@ -44,7 +41,7 @@ def test_equations_4_and_5_sum_outer_products_over_the_batch():
 
 
 def test_equations_7_and_8_mix_the_columns():
-    assert_close(read(MEMORY, tensor([[1.0, 0.0]])), tensor([[0.75 * LN3, 0.25 * LN3]]))
+    assert_close(recall(MEMORY, tensor([[1.0, 0.0]])), tensor([[0.75 * LN3, 0.25 * LN3]]))
 
 
 def test_equations_3_6_and_9_split_the_words_and_add_to_the_cell():

@@ -2,39 +2,35 @@
 
 import errno
 import os
+import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
 
 import senti
 from senti import methods
-from senti.errors import SentiError
+from senti.errors import SentiError, Stopped
 from senti.training.devices import choose_device
 from senti.training.model_file import read_model_file
 from senti.training.trainer import Trainer
 from tests.tiny import TINY, train_tiny
 
 
-def stop_after(updates):
-    def watch(trainer):
-        descend, left = trainer.descend, iter(range(updates))
-
-        def counted(*arguments, **options):
-            descend(*arguments, **options)
-            trainer.stop_requested = next(left, None) is None
-
-        trainer.descend = counted
-
-    return watch
+def stop_after(steps):
+    """The options of a job that is asked to stop after that many steps."""
+    stop, left = threading.Event(), iter(range(steps - 1))
+    return dict(stop=stop, progress=lambda _: next(left, None) is None and stop.set())
 
 
-def interrupt(method, files, output, **changes):
-    with pytest.raises(SystemExit):
-        train_tiny(method, files, output, watch=stop_after(3), **changes)
+def interrupt(method, files, output, changes=None, **options):
+    with pytest.raises(Stopped):
+        train_tiny(method, files, output, changes, **stop_after(4), **options)
 
 
 def test_every_method_is_tested():
-    assert set(TINY) == set(methods.tasks())
+    assert set(TINY) == set(methods.names())
 
 
 @pytest.mark.parametrize("method", TINY)
@@ -42,8 +38,8 @@ def test_a_job_stopped_again_and_again_gives_the_same_bytes(method, files, model
     stops = 0
     while not (tmp_path / "model").exists():
         try:
-            train_tiny(method, files, tmp_path / "model", watch=stop_after(2 + 2 * stops))
-        except SystemExit:
+            train_tiny(method, files, tmp_path / "model", **stop_after(3 + 2 * stops))
+        except Stopped:
             stops += 1
     assert stops >= 2
     assert (tmp_path / "model").read_bytes() == model_file(method).read_bytes()
@@ -51,7 +47,7 @@ def test_a_job_stopped_again_and_again_gives_the_same_bytes(method, files, model
 
 
 def test_a_checkpoint_from_other_settings_is_not_resumed(files, model_file, tmp_path, caplog):
-    interrupt("rnnlm", files, tmp_path / "model", learning_rate=0.5)
+    interrupt("rnnlm", files, tmp_path / "model", dict(learning_rate=0.5))
     assert (
         train_tiny("rnnlm", files, tmp_path / "model").read_bytes()
         == model_file("rnnlm").read_bytes()
@@ -79,9 +75,42 @@ def test_a_full_disk_is_one_error_and_loses_no_finished_model(files, tmp_path, m
     (tmp_path / "model").unlink()  # as Snakemake does before a job
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(SentiError, match="No space left"):
-        train_tiny("rnnlm", files, tmp_path / "model", epochs=1)
+        train_tiny("rnnlm", files, tmp_path / "model", dict(epochs=1))
     assert [path.name for path in tmp_path.iterdir()] == [".model.kept"]
-    assert train_tiny("rnnlm", files, tmp_path / "model", watch=pytest.fail).read_bytes() == first
+    assert (
+        train_tiny("rnnlm", files, tmp_path / "model", progress=pytest.fail).read_bytes() == first
+    )
+
+
+def test_a_job_on_another_thread_gives_the_same_bytes(files, model_file, tmp_path):
+    with ThreadPoolExecutor(2) as pool:
+        paths = list(pool.map(lambda name: train_tiny("rnnlm", files, tmp_path / name), "ab"))
+    assert {path.read_bytes() for path in paths} == {model_file("rnnlm").read_bytes()}
+
+
+def test_a_job_leaves_its_callers_process_as_it_was(files, tmp_path):
+    def state():
+        handlers = [signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)]
+        return handlers, torch.get_num_threads(), torch.get_rng_state().tolist()
+
+    before = state()
+    with torch.no_grad():
+        train_tiny("rnnlm", files, tmp_path / "model", threads=2)
+    assert state() == before
+
+
+def test_ctrl_c_saves_a_checkpoint_and_then_reaches_the_caller(files, tmp_path):
+    def press(progress):
+        if progress.step == 3:
+            signal.raise_signal(signal.SIGINT)
+
+    before, told = signal.signal(signal.SIGINT, signal.default_int_handler), []
+    with pytest.raises(KeyboardInterrupt):
+        train_tiny("rnnlm", files, tmp_path / "model", progress=press)
+    signal.signal(signal.SIGINT, before)
+    train_tiny("rnnlm", files, tmp_path / "model", progress=told.append)
+    assert told[0][:3] == ("all labels", 4, 14)  # two passes over 400 sentences, 64 at a time
+    assert told[0].seconds_left > told[-1].seconds_left == 0
 
 
 def test_a_loss_that_is_not_finite_stops_before_the_update():
@@ -103,12 +132,11 @@ def test_a_job_that_was_given_a_gpu_never_falls_back(monkeypatch):
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
 @pytest.mark.parametrize("method", TINY)
 def test_on_cuda(method, files, tmp_path):
-    with pytest.raises(SystemExit):
-        train_tiny(method, files, tmp_path / "model", "cuda", stop_after(3))
-    path = train_tiny(method, files, tmp_path / "model", "cuda")
+    interrupt(method, files, tmp_path / "model", device="cuda")
+    path = train_tiny(method, files, tmp_path / "model", device="cuda")
     assert read_model_file(path)[0]["device"] == "cuda"
     for model in (senti.load(path), senti.load(path, "cuda")):
-        rewrites = methods.tasks()[method] == "transfer"
+        rewrites = methods.settings_class(method).task == "transfer"
         texts = (
             model.rewrite(["the soup was bland ."], "positive")
             if rewrites

@@ -29,18 +29,22 @@ ONE_AT_A_TIME = threading.RLock()  # threads share torch's random numbers
 @contextmanager
 def signals_deferred(stop: threading.Event) -> Iterator[None]:
     """Ctrl-C and `kill` set `stop`, and reach the caller's own handlers once the block is over."""
-    with ExitStack() as afterwards:
-        caught: list[int] = []
+    caught: list[int] = []
 
-        def catch(number: int, _: object) -> None:
-            caught.append(number)
-            stop.set()
+    def catch(number: int, _: object) -> None:
+        caught.append(number)
+        stop.set()
 
-        afterwards.callback(lambda: caught and signal.raise_signal(caught[0]))
-        if threading.current_thread() is threading.main_thread():
-            for number in (signal.SIGTERM, signal.SIGINT):
-                afterwards.callback(signal.signal, number, signal.signal(number, catch))
+    may_catch = threading.current_thread() is threading.main_thread()
+    numbers = (signal.SIGTERM, signal.SIGINT) if may_catch else ()
+    handlers = {number: signal.signal(number, catch) for number in numbers}
+    try:
         yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if caught:
+            signal.raise_signal(caught[0])
 
 
 @contextmanager
