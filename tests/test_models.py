@@ -1,8 +1,10 @@
 """Using a model file, from Python and from the command line."""
 
+import json
 import subprocess
 import sys
 from itertools import islice, repeat
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -21,6 +23,8 @@ REWRITERS, GENERATORS = (
     [name for name in methods.names() if methods.settings_class(name).task == task]
     for task in ("transfer", "generation")
 )
+OLD = Path(__file__).parent / "fixtures/models-format-1"  # written by commit 73db4c7
+GAVE = json.loads((OLD / "outputs.json").read_bytes())
 
 
 def run(*arguments, text=None):
@@ -44,6 +48,26 @@ def test_one_line_comes_out_for_each_line_in(method, model_file):
     result = run("rewrite", model_file(method), "--to", "positive", text=text)
     lines = result.stdout_bytes.split(b"\n")
     assert (result.exit_code, len(lines), lines[1], lines[4]) == (0, 5, b"", b"")
+
+
+@pytest.mark.parametrize("method", ["smae", "editor"])
+def test_a_stretched_word_is_rewritten(method, model_file):
+    text = f"The sound is terrible and t{'i' * 40}ny.\n"
+    result = run("rewrite", model_file(method), "--to", "positive", text=text)
+    assert (result.exit_code, result.stdout.count("\n")) == (0, 1)
+
+
+@pytest.mark.parametrize("method", ["editor", "smae"])
+def test_a_rewriter_of_format_1_gives_the_rewrites_that_it_gave(method):
+    model = senti.load(OLD / f"{method}.safetensors")
+    assert model.rewrite(GAVE["texts"], "positive") == GAVE[method]
+
+
+def test_a_generator_of_format_1_gives_its_samples_and_withholds_a_stray_negation(monkeypatch):
+    model = senti.load(OLD / "sentigan.safetensors")
+    assert model.generate("negative", 5, seed=1) == GAVE["sentigan"]
+    monkeypatch.setattr(model, "raw", lambda *_: iter(["The soupn't", "The soup wasn't"]))
+    assert model.generate("negative", 1) == ["The soup wasn't"]
 
 
 def test_rewriting_streams(model_file):
@@ -149,13 +173,6 @@ def test_training_sentences_and_contact_details_are_withheld(model_file, files, 
     monkeypatch.setattr(model, "raw", lambda *_: iter(drawn))
     assert model.generate("positive", 2) == ["new one", "new two"]
     assert known.encode() not in model_file("sentigan").read_bytes()
-
-
-def test_a_negation_on_the_wrong_word_is_withheld(model_file, monkeypatch):
-    model, sound = senti.load(model_file("rnnlm")), ["It WON'T go", "it ca n't go", "Isn’t it?"]
-    drawn = ["It would notn't go", "I didn'tn't", "I'mn't", "a soup n't", *sound]
-    monkeypatch.setattr(model, "raw", lambda *_: iter(drawn))
-    assert model.generate("positive", 3) == sound
 
 
 def test_a_model_that_only_copies_says_so(model_file, monkeypatch):

@@ -5,8 +5,11 @@ from hypothesis import strategies as st
 from senti.data.privacy import digest, has_contact
 from senti.data.sentences import Sentence, next_labels
 from senti.data.text import split_sentences
+from senti.methods.editor.networks import WORD
+from senti.methods.editor.surface import ADDRESS
 from senti.wordlevel.language import END, UNKNOWN, Language
-from senti.wordlevel.tokeniser import spans, tokenise
+from senti.wordlevel.rewriter import SET_APART, sentence_slices
+from senti.wordlevel.tokeniser import CLITIC, TOKEN, spans, tokenise
 
 
 @pytest.mark.parametrize(
@@ -48,6 +51,40 @@ def test_an_html_line_break_ends_a_sentence():
 
 def learned(texts, min_count=1):
     return Language.learn([Sentence(text, "x") for text in texts], False, min_count, 20)
+
+
+def test_a_clitic_is_stray_on_a_word_that_never_had_it():
+    language = learned(["It won't go, and isn’t it Bob's?", "I'm a soup. Bob's soup!"])
+    assert language.hosts == {"n't": ["is", "wo"], "'s": ["bob"], "'m": ["i"]}
+    sound = ["It WON'T go", "Isn’t it?", "I'm Bob's soup", "a soup"]
+    stray = ["It soupn't go", "I isn'tn't", "I'mn't", "a soup n't", "n't it", "It'm"]
+    assert list(filter(language.has_stray_clitic, sound + stray)) == stray
+
+
+def test_a_word_too_rare_to_be_learned_is_no_host():
+    assert learned(["Zed's tea", "Bob's tea", "Bob's"], min_count=2).hosts == {"'s": ["bob"]}
+
+
+def test_long_text_is_cut_at_every_sentence_and_then_evenly():
+    tokens = [*tokenise("Fine.But why?! At 9"), "a.m.", *"a b c d".split()]
+    assert [" ".join(tokens[part]) for part in sentence_slices(tokens, 4)] == [
+        "fine .", "but why ? !", "at 9 a.m.", "a b c d"
+    ]  # fmt: skip
+
+
+@given(
+    st.lists(
+        st.sampled_from([*"aisfS\u0131ß1.-'’&#@:/ !\u0308🇩👍\u200d", "n't", "'s"]),
+        min_size=1,
+        max_size=3,
+    )
+)
+def test_no_pattern_stalls_on_a_stretched_text(unit):
+    """A pattern that is worse than linear would need minutes."""
+    text = f"t{''.join(unit) * 20_000}_0"
+    for pattern in (TOKEN, CLITIC, SET_APART, ADDRESS):
+        pattern.findall(text, timeout=10)
+    assert not WORD.fullmatch(text, timeout=10)
 
 
 def test_rare_words_are_unknown_and_rows_are_padded():

@@ -12,6 +12,7 @@ import torch
 import senti
 from senti import methods
 from senti.errors import SentiError, Stopped
+from senti.files import write
 from senti.training.devices import choose_device
 from senti.training.model_file import read_model_file
 from senti.training.trainer import Trainer
@@ -82,6 +83,12 @@ def test_a_full_disk_is_one_error_and_loses_no_finished_model(files, tmp_path, m
     )
 
 
+def test_a_path_that_cannot_be_written_is_one_error(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(SentiError, match="cannot write"):
+        write(tmp_path / "file/model", b"")
+
+
 def test_a_job_on_another_thread_gives_the_same_bytes(files, model_file, tmp_path):
     with ThreadPoolExecutor(2) as pool:
         paths = list(pool.map(lambda name: train_tiny("rnnlm", files, tmp_path / name), "ab"))
@@ -126,6 +133,16 @@ def test_a_job_that_was_given_a_gpu_never_falls_back(monkeypatch):
     assert choose_device("auto").type == "cpu"
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
     with pytest.raises(SentiError, match="was given a GPU"):
+        choose_device("auto")
+
+
+def test_a_gpu_that_the_wheel_has_no_kernels_for_is_named(monkeypatch):
+    def fail(*_, **__):
+        raise RuntimeError("CUDA error: no kernel image is available for execution\nMore lines")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", fail)
+    with pytest.raises(SentiError, match=r"execution\)\. .* CUDA 12\.6"):
         choose_device("auto")
 
 

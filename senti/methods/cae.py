@@ -4,6 +4,7 @@ Reconstruction comes first, and then a game beside it: the decoder's states on m
 should pass for those on real ones.
 """
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -72,9 +73,6 @@ class Cae(EncoderDecoder):
     def start(self, tokens: Tensor, label: int) -> State:
         return self.state(self.content(tokens), torch.full_like(tokens[:, 0], label))
 
-    def decoder_for(self, label: int) -> Decoder:
-        return self.decoder
-
 
 def free_run(decoder: Decoder, state: State, length: int, temperature: float) -> Tensor:
     """Hidden states (batch, length, size) when the decoder reads its own words.
@@ -128,7 +126,9 @@ def balanced_rows(examples: Examples, lengths: Tensor, labels: int, size: int) -
     """Sentences of one length, as many of each label as there are any."""
     same = lengths == lengths[torch.randint(len(lengths), ())]
     pools = [(same & (examples.labels == label)).nonzero()[:, 0] for label in range(labels)]
-    return torch.cat([p[torch.randint(len(p), (-(-size // labels),))] for p in pools if len(p)])
+    return torch.cat(
+        [p[torch.randint(len(p), (math.ceil(size / labels),))] for p in pools if len(p)]
+    )
 
 
 def adversarial_loss(

@@ -147,9 +147,6 @@ class Smae(EncoderDecoder):
         words, emotional = self.decoder.embedding(tokens), self.detector.emotional(tokens)
         return self.encode(tokens, words, emotional, label)
 
-    def decoder_for(self, label: int) -> Decoder:
-        return self.decoder
-
 
 def fit_detector(model: Smae, examples: Examples, trainer: Trainer) -> None:
     def loss(rows: Tensor) -> Tensor:

@@ -2,27 +2,45 @@
 
 import os
 from contextlib import AbstractContextManager
+from functools import cache
+from pathlib import Path
 
 import torch
 
 from senti.errors import SentiError
 
 CPU = torch.device("cpu")
+ON_CPU = "or set the device to cpu"
 ROUND_ROWS = 32
+
+
+def tried_gpu() -> torch.device:
+    """torch calls a GPU available even where its wheel has no kernels for it."""
+    try:
+        torch.ones(1, device="cuda").add(1).item()
+    except RuntimeError as error:
+        cause = str(error).partition("\n")[0]
+        advice = (
+            "Cards such as the V100 and P100 need torch's wheel for CUDA 12.6 (cu126). Install it"
+            if "no kernel image" in cause
+            else "Mend that"
+        )
+        raise SentiError(f"torch cannot use the GPU ({cause}). {advice}, {ON_CPU}") from error
+    return torch.device("cuda")
 
 
 def choose_device(wanted: str) -> torch.device:
     if wanted == "cpu":
         return CPU
     if torch.cuda.is_available():
-        return torch.device("cuda")
+        return tried_gpu()
     given = os.environ.get("CUDA_VISIBLE_DEVICES", "") not in ("", "-1", "NoDevFiles")
     if wanted == "auto" and not given:
         return CPU
     cause = "no driver or device answers" if torch.version.cuda else "torch was built without CUDA"
     raise SentiError(
         f"this job {'was given' if given else 'needs'} a GPU and cannot use one: {cause}. "
-        "Mend that, or run with --config device=cpu"
+        f"Mend that, {ON_CPU}"
     )
 
 
@@ -31,18 +49,24 @@ def own_random_numbers(device: torch.device) -> AbstractContextManager[None]:
     return torch.random.fork_rng([device] if device.type == "cuda" else [])
 
 
+@cache
+def cpu_has_bfloat16() -> bool:
+    flags = Path("/proc/cpuinfo")
+    return flags.exists() and "avx512_bf16" in flags.read_text()
+
+
 def mixed_precision(device: torch.device) -> torch.autocast:
-    """bfloat16 where the hardware has it; emulated, it is slower than float32."""
-    if device.type == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-        return torch.autocast("cuda", torch.bfloat16, enabled=native)
-    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
+    """bfloat16 where a CPU has it; emulated, it is slower than float32.
+
+    Never on a GPU, where autocast runs cuDNN's RNNs in float16, which would need a scaled loss.
+    """
+    return torch.autocast("cpu", torch.bfloat16, enabled=device == CPU and cpu_has_bfloat16())
 
 
 def working_dtype(device: torch.device) -> torch.dtype:
     """What matrix products are done in, here and now."""
-    mixed = device.type in ("cpu", "cuda") and torch.is_autocast_enabled(device.type)
-    return torch.get_autocast_dtype(device.type) if mixed else torch.float32
+    mixed = device == CPU and torch.is_autocast_enabled("cpu")
+    return torch.get_autocast_dtype("cpu") if mixed else torch.float32
 
 
 def round_count(count: int, device: torch.device) -> int:

@@ -15,8 +15,11 @@ from senti.data.sentences import Sentence
 from senti.errors import SentiError
 from senti.files import write
 
-FORMAT = 1
+FORMAT = 2
 SAMPLES = "samples/"  # tensors under this prefix were drawn during training, and are no weights
+AUXILIARIES = (
+    "ai are ca could did do does had has have is might must need sha should was were wo would"
+)
 Header = dict[str, Any]
 Tensors = dict[str, np.ndarray]
 
@@ -61,6 +64,12 @@ def save_model(path: Path, model: Model, samples: Tensors | None = None, **prove
     write(path, safetensors.numpy.save(tensors, {"senti": json.dumps(header, sort_keys=True)}))
 
 
+def upgraded(header: Header) -> Header:
+    if header["format"] == 1:  # it did not learn the hosts of clitics
+        header["language"]["hosts"] = {"n't": AUXILIARIES.split()}
+    return header
+
+
 def read_model_file(path: Path) -> tuple[Header, Tensors]:
     if not path.is_file():
         raise SentiError(f"there is no model file at {path}")
@@ -74,7 +83,7 @@ def read_model_file(path: Path) -> tuple[Header, Tensors]:
             raise ValueError("its checksum does not match")
     except (safetensors.SafetensorError, OSError, KeyError, TypeError, ValueError) as error:
         raise SentiError(f"{path} is damaged or not a senti model file ({error})") from error
-    return header, tensors
+    return upgraded(header), tensors
 
 
 def load_model(path: Path, device: str = "cpu", kind: type[Model] | None = None) -> Any:

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import logging
+import math
 import sys
 import threading
 import time
@@ -197,14 +198,14 @@ class Batches:
         self.size = size
 
     def __len__(self) -> int:
-        return sum(-(-len(rows) // self.size) for rows in self.groups)
+        return sum(math.ceil(len(rows) / self.size) for rows in self.groups)
 
     def epoch(self, seed: int, number: int) -> list[Tensor]:
         rng = np.random.default_rng([seed, number])
         batches = [
             batch
             for rows in self.groups
-            for batch in np.array_split(rng.permutation(rows), -(-len(rows) // self.size))
+            for batch in np.array_split(rng.permutation(rows), math.ceil(len(rows) / self.size))
         ]
         return [torch.from_numpy(batches[i]) for i in rng.permutation(len(batches))]
 
@@ -231,19 +232,6 @@ class Best:
         self.kept = state
 
 
-def passes(
-    trainer: Trainer, phase: str, batches: Batches, epochs: int, **parts: Any
-) -> Iterator[tuple[int, Tensor]]:
-    """Each step left of `epochs` passes, with its rows. The order depends on the seed alone."""
-    order: list[Tensor] = []
-    length = len(batches)
-    for step in trainer.steps(phase, epochs * length, **parts):
-        epoch, position = divmod(step, length)
-        if position == 0 or not order:
-            order = batches.epoch(trainer.seed, epoch)
-        yield step, order[position]
-
-
 def fit(
     trainer: Trainer,
     phase: str,
@@ -262,15 +250,18 @@ def fit(
     optimiser = torch.optim.Adam(model.parameters(), learning_rate, fused=True)
     best, length = Best(model), len(batches)
     model.train()
-    parts = {"model": model, "adam": optimiser, "best": best}
-    for step, rows in passes(trainer, phase, batches, epochs, **parts):
+    order: list[Tensor] = []
+    for step in trainer.steps(phase, epochs * length, model=model, adam=optimiser, best=best):
+        epoch, position = divmod(step, length)
+        if position == 0 or not order:
+            order = batches.epoch(trainer.seed, epoch)
         left = 1 - step / (epochs * length)
         share = left / cooldown if left < cooldown else 1
         optimiser.param_groups[0]["lr"] = learning_rate * share
         with mixed_precision(trainer.device):
-            value = loss(rows)
+            value = loss(order[position])
         trainer.descend(optimiser, value)
-        if after_epoch and (step + 1) % length == 0:
+        if after_epoch and position == length - 1:
             model.eval()
             if (score := after_epoch()) is not None:
                 best.offer(*score)

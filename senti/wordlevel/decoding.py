@@ -164,7 +164,7 @@ class Random:
             return words
         rare = words == self.output.sizes[0]
         if not self.shortcuts:
-            return words + rare * self.rare(hidden, node, noise[:, 2:])
+            return torch.where(rare, words + self.rare(hidden, node, noise[:, 2:]), words)
         if rare.any():
             words[rare] += self.rare(hidden, node[rare], noise[rare, 2:])
         return words

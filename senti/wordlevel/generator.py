@@ -18,7 +18,6 @@ from senti.wordlevel.generator_settings import LstmSettings, VariationalSettings
 from senti.wordlevel.language import END, Language
 from senti.wordlevel.layers import Convolutions
 from senti.wordlevel.model import Examples, WordModel
-from senti.wordlevel.tokeniser import STRAY_NEGATION
 
 
 class WordGenerator(Generator, WordModel):
@@ -66,7 +65,7 @@ class WordGenerator(Generator, WordModel):
             yield from map(self.language.decode, tokens.tolist())
 
     def is_fit(self, text: str) -> bool:
-        return super().is_fit(text) and not STRAY_NEGATION.search(text)
+        return super().is_fit(text) and not self.language.has_stray_clitic(text)
 
 
 class LabelLstms(WordGenerator):

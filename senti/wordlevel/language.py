@@ -12,7 +12,7 @@ from pydantic import Field
 from senti.data.sentences import Sentence
 from senti.errors import SentiError
 from senti.settings import Strict
-from senti.wordlevel.tokeniser import normalise, spans, tokenise
+from senti.wordlevel.tokeniser import CLITIC, normalise, spans, tokenise
 
 Votes = Counter[str]
 
@@ -36,24 +36,26 @@ class Spelling(Strict):
     def learn(cls, texts: Iterable[str], words: Collection[str]) -> Self:
         forms: dict[str, Counter[str]] = defaultdict(Counter)
         pairs: Counter[tuple[str, str]] = Counter()  # times joined, less times spaced
-        capitals = 0
+        capitals, lower = 0, 0
         for text in texts:
-            capitals += text[:1].isupper() - text[:1].islower()
+            capitals, lower = capitals + text[:1].isupper(), lower + text[:1].islower()
             for (start, end), (following, stop) in pairwise(spans(text)):
                 form = text[following:stop]
                 forms[normalise(form)][form] += 1
                 pairs[normalise(text[start:end]), normalise(form)] += 1 if end == following else -1
         before, after = Votes(), Votes()
         for (left, right), balance in pairs.items():
-            before[right] += balance * left[-1].isalnum()  # so that an opening bracket has no say
+            if left[-1].isalnum():  # so that an opening bracket has no say
+                before[right] += balance
         for (left, right), balance in pairs.items():
-            after[left] += balance * (left in words and before[right] <= 0)
+            if left in words and before[right] <= 0:
+                after[left] += balance
         usual = {word: forms[word].most_common(1)[0][0] for word in words if word in forms}
         return cls(
             forms={word: form for word, form in usual.items() if form != word},
             joins_left=[word for word in winners(before) if word in words],
             joins_right=winners(after),
-            capital=capitals > 0,
+            capital=capitals > lower,
         )
 
     @cached_property
@@ -85,17 +87,22 @@ class Language(Strict):
     min_tokens: int
     max_tokens: int
     spelling: Spelling = Spelling()
+    hosts: dict[str, list[str]] = Field(default_factory=dict)  # the words that each clitic follows
 
     @classmethod
     def learn(
         cls, sentences: Sequence[Sentence], pretokenised: bool, min_count: int, max_tokens: int
     ) -> Self:
         counts: Counter[str] = Counter()
-        lengths = set()
+        lengths, hosts = set(), defaultdict(set)
         for sentence in sentences:
             tokens = tokenise(sentence.text, pretokenised)
             counts.update(tokens)
             lengths.add(len(tokens))
+            if "'" in normalise(sentence.text):
+                for host, token in pairwise(tokens):
+                    if CLITIC.fullmatch(token):
+                        hosts[token].add(host)
         words = [w for w, count in counts.most_common() if count >= min_count and w not in RESERVED]
         if not words:
             raise SentiError(f"no word occurs {min_count} times; more sentences are needed")
@@ -104,6 +111,7 @@ class Language(Strict):
             spelling=Spelling() if pretokenised else Spelling.learn(texts, dict.fromkeys(words)),
             words=[*RESERVED, *words],
             labels=sorted({sentence.label for sentence in sentences}),
+            hosts={clitic: sorted(found.intersection(words)) for clitic, found in hosts.items()},
             pretokenised=pretokenised,
             min_tokens=min(lengths),
             max_tokens=min(max(lengths), max_tokens),
@@ -112,6 +120,18 @@ class Language(Strict):
     @cached_property
     def index(self) -> dict[str, int]:
         return {word: number for number, word in enumerate(self.words) if word not in RESERVED}
+
+    def has_stray_clitic(self, text: str) -> bool:
+        """Whether it has "soupn't", or another clitic on a word that never has it in the corpus."""
+        if "'" not in normalise(text):
+            return False
+        for host, token in pairwise(["", *tokenise(text, self.pretokenised)]):
+            if token in self.hosts:
+                if host not in self.hosts[token]:
+                    return True
+            elif token not in self.index and CLITIC.search(token):  # run together, as in "I'mn't"
+                return True
+        return False
 
     def numbers(self, tokens: Iterable[str]) -> list[int]:
         index = self.index

@@ -1,5 +1,6 @@
 """Layers that many models use: dropout, and the sentence CNN of Kim (2014)."""
 
+import math
 from collections.abc import Callable
 
 import torch
@@ -22,7 +23,7 @@ class Dropout(nn.Module):
     def forward(self, values: Tensor) -> Tensor:
         if not self.training or not self.dropped:
             return values
-        words = torch.empty(-(-values.numel() // 8), dtype=torch.long, device=values.device)
+        words = torch.empty(math.ceil(values.numel() / 8), dtype=torch.long, device=values.device)
         noise = words.random_(-(2**63), None).view(torch.uint8)[: values.numel()].view(values.shape)
         return values * (noise >= self.dropped).to(values.dtype).mul_(256 / (256 - self.dropped))
 

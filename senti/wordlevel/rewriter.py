@@ -1,5 +1,6 @@
 """What word-level rewriters share: reading typed text, decoding, and choosing a checkpoint."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
@@ -8,6 +9,7 @@ import torch
 from sacrebleu import BLEU
 from torch import Tensor
 
+from senti.data.text import split_sentences
 from senti.rewriting import Revision, Rewriter
 from senti.training.devices import own_random_numbers
 from senti.training.trainer import Data, Trainer
@@ -16,14 +18,13 @@ from senti.wordlevel.decoder import Decoder, State
 from senti.wordlevel.decoding import decode
 from senti.wordlevel.language import Language
 from senti.wordlevel.model import WordModel
-from senti.wordlevel.tokeniser import normalise, spans
+from senti.wordlevel.tokeniser import CLITIC, normalise, spans
 
 Span = tuple[int, int]
 BATCH = 2048  # sentences that are written together
 MAX_SENTENCES = 2000  # that a checkpoint is judged on
 CHUNKS = regex.compile(r"\S+")
-SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}…]+")
-CLITIC = regex.compile(r"n['’]t|['’](?:s|m|d|re|ve|ll)", regex.IGNORECASE)
+MARKS = regex.compile(r"\p{Punctuation}+")
 SET_APART = regex.compile(rf"\w (?:[.,!?]+|{CLITIC.pattern})(?!\S)")
 
 
@@ -51,15 +52,15 @@ def typed_tokens(text: str, language: Language) -> list[str]:
 
 def sentence_slices(tokens: Sequence[str], limit: int) -> Iterator[slice]:
     """Each sentence, in even parts if it has more than `limit` tokens."""
-    ends = [bool(SENTENCE_END.fullmatch(token)) for token in tokens]
+    # With its tokens set apart, "fine.But" is two sentences, and the word "a.m." ends none.
+    outline = " ".join(token if MARKS.fullmatch(token) else "w" for token in tokens)
     start = 0
-    for stop in range(1, len(tokens) + 1):
-        if stop == len(tokens) or (ends[stop - 1] and not ends[stop]):
-            length = stop - start
-            parts = -(-length // limit)
-            for part in range(parts):
-                yield slice(start + length * part // parts, start + length * (part + 1) // parts)
-            start = stop
+    for sentence in split_sentences(outline):
+        length = len(sentence.split())
+        parts = math.ceil(length / limit)
+        for part in range(parts):
+            yield slice(start + length * part // parts, start + length * (part + 1) // parts)
+        start += length
 
 
 def regenerated(source: str, text: str) -> Revision:
@@ -72,12 +73,14 @@ def regenerated(source: str, text: str) -> Revision:
 class EncoderDecoder(Rewriter, WordModel):
     """Writes each sentence anew, greedily, from a state that depends on it and on the label."""
 
+    decoder: Decoder
+
     def start(self, tokens: Tensor, label: int) -> State:
         """The decoder's first state for sentences of one length (batch, length), unpadded."""
         raise NotImplementedError
 
     def decoder_for(self, label: int) -> Decoder:
-        raise NotImplementedError
+        return self.decoder
 
     def pieces(self, text: str) -> list[list[int]]:
         """A text that is longer than any it learned from is rewritten sentence by sentence."""
@@ -114,7 +117,7 @@ def validation_score(
 ) -> Callable[[], tuple[float, float]]:
     """Accuracy counts until it is enough; among checkpoints that have that, BLEU decides."""
     classifier = Classifier.load(data.files["classifier"], trainer.device)
-    sentences = data.valid[:: -(-len(data.valid) // MAX_SENTENCES)]
+    sentences = data.valid[:: math.ceil(len(data.valid) / MAX_SENTENCES)]
     bleu = BLEU(lowercase=True, force=True, references=[[s.text for s in sentences]])
 
     def score() -> tuple[float, float]:

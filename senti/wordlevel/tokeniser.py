@@ -4,22 +4,23 @@ import regex
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
 LETTER = rf"[\w--[{UNSPACED}]]"
+# Under IGNORECASE, a run of one letter such as "iiii" would take exponential time.
+NEGATION = r"[nN]['’][tT]\b"
+ENDING = r"(?:[sSmMdD]|[rRvV][eE]|[lL][lL])\b"
+CLITIC = regex.compile(rf"{NEGATION}|['’]{ENDING}")
 TOKEN = regex.compile(
     rf"""
-      n['’]t\b | (?<=\w)['’](?:s|m|d|re|ve|ll)\b       # clitics, as in the papers' corpora
-    | {LETTER}+?(?=n['’]t\b)
-    | \d+(?:[.,:]\d+)+
-    | {LETTER}+(?:(?:-|['’](?!(?:s|m|d|re|ve|ll)\b)){LETTER}+)*
+      {NEGATION} | (?<=\w)['’]{ENDING}                  # clitics, as in the papers' corpora
+    | {LETTER}+?(?={NEGATION})
+    | \d++(?:[.,:]\d++)++
+    | {LETTER}++(?:(?:-|['’](?!{ENDING})){LETTER}++)*+
     | \.{{2,}}
-    | &(?:\#\w{{2,7}}|amp|quot|apos|[lg]t|nbsp);         # an HTML entity, as scraped text has
+    | &(?:\#\w{{2,7}}|(?i:amp|quot|apos|[lg]t|nbsp));   # an HTML entity, as scraped text has
+    | \p{{Regional_Indicator}}{{2}}                       # a flag: \X would count all before it
     | (?=\S)\X                                          # one character of any other kind
     """,
-    regex.VERBOSE | regex.IGNORECASE | regex.VERSION1,
+    regex.VERBOSE | regex.VERSION1,
 )
-AUXILIARY = (
-    "ai|are|ca|could|did|do|does|had|has|have|is|might|must|need|sha|should|was|were|wo|would"
-)
-STRAY_NEGATION = regex.compile(rf"n['’]t\b(?<!\b(?:{AUXILIARY}) ?n['’]t)", regex.IGNORECASE)
 
 
 def spans(text: str) -> list[tuple[int, int]]:

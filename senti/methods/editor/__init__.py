@@ -3,6 +3,7 @@
 Its networks learn from labelled sentences alone. docs/methods/editor.md explains the search.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import compress, groupby
@@ -138,6 +139,6 @@ def train(settings: Settings, data: Data, trainer: Trainer) -> Editor:
         ("critic", model.critic, critic_loss, settings.critic_sentences),
         ("filler", model.filler, filler_loss, settings.filler_sentences),
     ]:
-        epochs = min(settings.epochs, -(-sentences // len(data.train)))
+        epochs = min(settings.epochs, math.ceil(sentences / len(data.train)))
         fit(trainer, phase, part, loss, batches, epochs, settings.learning_rate, cooldown=0.6)
     return model.eval()

@@ -12,7 +12,7 @@ from senti.wordlevel.language import END, UNKNOWN, Language
 from senti.wordlevel.layers import Dropout
 from senti.wordlevel.model import Examples
 
-WORD = regex.compile(r"[\p{L}\p{M}'-]*\p{L}[\p{L}\p{M}'-]*")
+WORD = regex.compile(r"[\p{M}'-]*+\p{L}[\p{L}\p{M}'-]*+")
 PSEUDO_COUNT = 0.7
 HOLE_SIZES = (0.35, 0.35, 0.2, 0.1)  # how often a training hole has 0, 1, 2 and 3 words
 SPLICED_SHARE = 0.4
@@ -132,12 +132,13 @@ class Splicer:
         joints = heads.tokens.gather(1, cuts)
         drawn = torch.randint_like(joints, 2**62) % self.counts[joints]
         places = self.places[self.firsts[joints] + drawn]
+        partners, partner_cuts = places // width, places % width
         columns = torch.arange(2 * width, device=tokens.device)
-        tails = F.pad(tokens[places[:, 0] // width], (0, 1))
-        tails = tails.gather(1, (columns - cuts + places % width).clamp(0, width))
+        tails = F.pad(tokens[partners[:, 0]], (0, 1))
+        tails = tails.gather(1, (columns - cuts + partner_cuts).clamp(0, width))
         own = columns < cuts
         spliced = torch.where(own, F.pad(heads.tokens, (0, 2 * width))[:, : 2 * width], tails)
-        return spliced, torch.where(own, heads.labels[:, None], labels[places // width])
+        return spliced, torch.where(own, heads.labels[:, None], labels[partners])
 
 
 def log_odds(logits: Tensor, label: int) -> Tensor:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import regex
 
 from senti.wordlevel.language import Spelling, capitalised
-from senti.wordlevel.rewriter import CHUNKS, CLITIC, Span
-from senti.wordlevel.tokeniser import LETTER, UNSPACED, normalise
+from senti.wordlevel.rewriter import CHUNKS, Span
+from senti.wordlevel.tokeniser import CLITIC, LETTER, UNSPACED, normalise
 
 SPACED, GLUED = (regex.compile(kind, regex.VERSION1) for kind in (LETTER, f"[{UNSPACED}]"))
 ADDRESS = regex.compile(r"\w@\w|://|\w\.[a-z]{2,3}(?:/|\W*$)")
@@ -70,7 +70,8 @@ class Surface:
             return " " if self.tokenised else ""
         if GLUED.match(left[-1]) or GLUED.match(right):
             return had
-        return had or " " * bool(SPACED.match(right) and regex.match(r"[\w,;:]", left[-1]))
+        needs_space = SPACED.match(right) and regex.match(r"[\w,;:]", left[-1])
+        return had or (" " if needs_space else "")
 
     def cased(self, words: Sequence[str], start: int, stop: int) -> list[str]:
         removed, around = "".join(self.forms[start:stop]), "".join(self.forms)
