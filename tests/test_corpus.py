@@ -2,6 +2,8 @@ import hashlib
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -11,7 +13,7 @@ from senti.data.demo import demo_sentences
 from senti.data.download import fetch
 from senti.data.formats import beer, beer_dump, read_part
 from senti.data.released import from_files
-from senti.data.sentences import Sentence
+from senti.data.sentences import Sentence, write_sentences
 from senti.data.settings import Part, Splitting
 from senti.data.splits import divide, split_corpus
 from senti.errors import SentiError
@@ -28,17 +30,22 @@ def splitting(**values):
 def server(tmp_path, monkeypatch):
     monkeypatch.delenv("SENTI_MIRROR", raising=False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda _: None))
     (tmp_path / "served").write_bytes(b"hello\n")
-    with HTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    ) as http:
+    requests = count()
+
+    class BusyAtFirst(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            return super().do_GET() if next(requests) > 1 else self.send_error(503)
+
+    with HTTPServer(("127.0.0.1", 0), partial(BusyAtFirst, directory=tmp_path)) as http:
         threading.Thread(target=http.serve_forever, args=[0.01]).start()
         yield f"http://127.0.0.1:{http.server_port}"
         http.shutdown()
 
 
 @pytest.mark.parametrize("checksum", [HELLO, "ce013625030ba8dba906f756967f9e9ca394464a"])
-def test_a_download_is_checked_by_sha256_or_git_blob(server, tmp_path, checksum):
+def test_a_download_is_retried_and_checked_by_sha256_or_git_blob(server, tmp_path, checksum):
     fetch("file", f"{server}/served", checksum, tmp_path / "got")
     assert (tmp_path / "got").read_bytes() == b"hello\n"
 
@@ -117,9 +124,25 @@ def test_a_review_stays_in_one_split_whatever_the_order():
 def test_a_published_test_set_stays_whole_and_leaves_training():
     good, private = [Sentence("good", "x")], [Sentence("ring 555-010-4477", "x")]
     reviews = [(good, "train"), (private, "train"), (good, "test"), (good, "test")]
-    splits, counts = divide(reviews, splitting())
+    settings = Splitting(parts=[Part(source="", split="test")], private=False)
+    splits, counts = divide(reviews, settings)
     assert (splits["train"], splits["test"]) == ([], good * 2)
     assert (counts["held_out"], counts["contact_details"]) == (1, 1)
+
+
+@pytest.mark.parametrize("form", ["reviews", "jsonl"])
+def test_a_given_split_stays_as_given_with_its_references(tmp_path, form):
+    test = [
+        Sentence(f"Bad {n}. Ask Mr Quill.", "negative", None, ["Good.", "Fine"]) for n in [1, 1, 2]
+    ]
+    write_sentences(tmp_path / "test.jsonl", test)
+    write_sentences(
+        tmp_path / "rest.jsonl", (s._replace(references=None) for s in demo_sentences(99))
+    )
+    parts = [Part(source="rest", format=form), Part(source="test", format=form, split="test")]
+    files = {name: tmp_path / f"{name}.jsonl" for name in ("rest", "test")}
+    splits, _ = split_corpus(Splitting(parts=parts, most_sentences=8), files)
+    assert splits["test"] == test
 
 
 def test_the_cap_on_sentences_spares_a_rare_label():

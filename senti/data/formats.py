@@ -8,7 +8,7 @@ from pathlib import Path
 from senti.data.labels import polarity
 from senti.data.reviews import read_reviews
 from senti.data.sentences import Sentence
-from senti.data.settings import Part
+from senti.data.settings import HELD_OUT, Part
 from senti.data.text import split_sentences
 from senti.errors import SentiError
 
@@ -52,7 +52,11 @@ def beer_dump(line: str) -> Review:
 def jsonl(line: str) -> Review:
     match json.loads(line):
         case {"text": str(text), "label": str(label)} as row:
-            return [Sentence(text, label.strip().lower(), references=row.get("references"))]
+            references = row.get("references")
+            references = [references] if isinstance(references, str) else references
+            if not all(isinstance(reference, str) for reference in references or []):
+                raise ValueError("expected a list of strings as references")
+            return [Sentence(text, label.strip().lower(), references=references)]
     raise ValueError("expected an object with the strings text and label")
 
 
@@ -64,23 +68,33 @@ PARSERS: dict[str, Callable[[str], Review]] = {
 }
 
 
+def parsed_lines(part: Part, path: Path) -> Iterator[Review]:
+    """One review for each line, and an empty one for a blank line."""
+    for number, line in enumerate(read_lines(path, part.encoding), 1):
+        try:
+            if part.label or not line:
+                yield [Sentence(line, part.label)] if part.label and line else []
+            else:
+                yield PARSERS[part.format](line)
+        except (SyntaxError, TypeError, ValueError) as error:
+            raise SentiError(f"{path}, line {number}: {error}") from error
+
+
 def read_part(part: Part, files: Mapping[str, Path]) -> Iterator[Review]:
     path = files[part.source]
-    if part.format == "reviews":
-        yield from read_reviews(path, part).sentences()
-        return
-    references = [list(read_lines(files[r.source], r.encoding)) for r in part.references]
-    if references:
-        count = sum(1 for _ in read_lines(path, part.encoding))
-        if any(len(lines) != count for lines in references):
-            raise SentiError(f"{path} has {count} lines, and each file of references needs as many")
-    for number, line in enumerate(read_lines(path, part.encoding)):
-        if not line:
-            continue
-        try:
-            review = [Sentence(line, part.label)] if part.label else PARSERS[part.format](line)
-        except (SyntaxError, ValueError) as error:
-            raise SentiError(f"{path}, line {number + 1}: {error}") from error
-        if references:
-            review = [s._replace(references=[r[number] for r in references]) for s in review]
-        yield review
+    if part.format != "reviews":
+        reviews = parsed_lines(part, path)
+    elif part.split in HELD_OUT:  # row for row, as it is given
+        reviews = ([review] for review in read_reviews(path, part).labelled)
+    else:
+        reviews = read_reviews(path, part).sentences()
+    if part.references:
+        rows = list(reviews)
+        references = [list(read_lines(files[r.source], r.encoding)) for r in part.references]
+        if any(len(lines) != len(rows) for lines in references):
+            raise SentiError(f"{path} has {len(rows)} lines, and its references need as many")
+        reviews = (
+            [sentence._replace(references=own) for sentence in review]
+            for review, *own in zip(rows, *references, strict=True)
+        )
+    return filter(None, reviews)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from senti.data.privacy import KINDS
 from senti.data.reviews import Reviews
 from senti.data.settings import Part, Splitting
 from senti.data.splits import divide
@@ -19,10 +20,10 @@ REASONS = {
     "stray_label": "a stray value for a label",
     "repeated_header": "the header again",
     "too_many_cells": "more cells than the other rows",
-    "contact_details": "an e-mail address or phone number",
     "repeated": "a repeat",
     "held_out": "a repeat of a held-out sentence",
     "over_most_sentences": f"over the limit of {MOST_SENTENCES:,} for a label",
+    **KINDS,
 }
 
 
@@ -61,9 +62,14 @@ class Inspection:
             "text_column": self.reviews.text_column,
             "label_column": self.reviews.label_column,
             "labels": self.labels,
+            "examples": {
+                label: {"cell": cell, "text": text[:200]}
+                for label, (cell, text) in sorted(self.reviews.examples.items())
+            },
             "dropped": dict(sorted(self.reviews.dropped.items())),
             "sentences": self.counts["read"],
             "dropped_sentences": {k: n for k, n in self.counts.items() if n and k != "read"},
+            "private": {kind: self.counts[kind] for kind in KINDS},
             "splits": {name: len(self.splits[name]) for name in reversed(self.splits)},
             "obstacle": self.obstacle(),
         }
@@ -73,7 +79,10 @@ class Inspection:
         yield f"Text: column {facts['text_column']!r}"
         yield f"Labels: column {facts['label_column']!r} ({self.reviews.label_meaning})"
         yield f"{facts['rows']:>9,} rows"
-        yield from (f"{count:>9,}   {label}" for label, count in self.labels.items())
+        for label, count in self.labels.items():
+            cell, text = self.reviews.examples[label]
+            shown = text if len(text) <= 60 else f"{text[:57]}..."
+            yield f"{count:>9,}   {label}, such as {cell!r}: {shown!r}"
         yield from (
             f"{count:>9,}   dropped: {REASONS[why]}" for why, count in facts["dropped"].items()
         )

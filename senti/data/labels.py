@@ -1,4 +1,4 @@
-"""What the cells of a label column mean: words, 0 and 1, or stars."""
+"""What the cells of a label column mean: words, 0 and 1, or ratings."""
 
 import unicodedata
 from collections import Counter
@@ -8,12 +8,16 @@ import regex
 
 from senti.errors import SentiError
 
-STARS = regex.compile(
-    r"'?(?<value>[+-]?\d+(?:[.,]\d+)?(?:e\+0+)?)"
-    r"(?: ?(?:/|out of|of) ?\d+(?:\.0)?)?(?: ?(?:stars?|[★*⭐]))?"
+RATING = regex.compile(
+    r"'?(?<value>[+-]?\d{1,20}(?:[.,]\d{1,20})?(?:e\+0+)?)"
+    r"(?: ?(?:/|out of|of) ?(?<highest>\d{1,3})(?:\.0)?)?(?: ?(?:stars?|[★*⭐]))?"
 )
-STRAY_SHARE = 0.1  # of a column of numbers
-RARE_SHARE, RARE_ROWS = 0.01, 10  # a word label under both is taken for a slip
+OPINION = regex.compile(
+    r"(?:very |not |non-?|un|dis)?[ _]?"
+    r"(?:pos|neg|(?:pos|poz|neg|nég)[ia]ti[vf]\w{0,3}|ne?utr\w{1,3}|mixed|recommend(?:ed)?|satisfied)"
+)
+RARE_SHARE, RARE_ROWS = 0.01, 10  # a label under both is taken for a slip
+MOST_CLASSES = 50
 NO_LABEL, MIDDLE, STRAY = "no_label", "middle_rating", "stray_label"  # why a row is dropped
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null"}
 
@@ -25,14 +29,35 @@ class Meaning(NamedTuple):
 
 
 def tidy(cell: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).rstrip(".")
+    name = " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
+    return name.rstrip(".").removeprefix("__label__")
 
 
-def stars(cell: str) -> float | None:
-    """The value of `4`, `4,0`, `4/5`, `4 stars` or `★★★★☆`."""
-    if match := STARS.fullmatch(name := tidy(cell)):
-        return float(match["value"].replace(",", "."))
-    return len(match.captures(1)) if (match := regex.fullmatch("([★⭐]\ufe0f?)+☆*", name)) else None
+def is_opinion(cell: str) -> bool:
+    return OPINION.fullmatch(tidy(cell)) is not None
+
+
+def is_classes(cells: list[str]) -> bool:
+    counts = Counter(map(tidy, cells))
+    common = sum(n for name, n in counts.most_common(MOST_CLASSES) if n > 1 and len(name) <= 40)
+    too_few_to_repeat = 0 < len(cells) < 20 and all(" " not in name for name in counts)
+    return common > 0.9 * len(cells) or too_few_to_repeat
+
+
+def rating(cell: str) -> tuple[float, float | None] | None:
+    """The value of `4`, `4,0`, `4/10`, `4 stars` or `★★★★☆`, and the highest, if it says."""
+    if match := RATING.fullmatch(name := tidy(cell)):
+        return float(match["value"].replace(",", ".")), float(match["highest"] or 0) or None
+    if match := regex.fullmatch("([★⭐]\ufe0f?)++(☆)*+", name):
+        lit, unlit = len(match.captures(1)), len(match.captures(2))
+        return lit, lit + unlit if unlit else None
+    return None
+
+
+def polarity(value: float, low: float = 1, high: float = 5) -> str:
+    """The lowest quarter of a scale is negative and the highest positive. Between is no label."""
+    quarter = (high - low) / 4
+    return "negative" if value <= low + quarter else "positive" if value >= high - quarter else ""
 
 
 def parse_scale(scale: str) -> tuple[float, float]:
@@ -42,63 +67,52 @@ def parse_scale(scale: str) -> tuple[float, float]:
     return float(match[1]), float(match[2])
 
 
-def usual_scale(counts: Counter[float]) -> tuple[float, float]:
-    def holds(values: set[float]) -> bool:
-        strays = sum(count for value, count in counts.items() if value not in values)
-        return strays <= max(STRAY_SHARE * counts.total(), counts.total() > 5)
+def evident_scale(counts: Counter[float], stated: set[float]) -> tuple[float, float]:
+    """`stated` holds the highest ratings that the cells name, as in 4/10."""
+    total = counts.total()
+    if len(stated) == 1 and min(stated) > 1:
+        return 1, min(stated)
 
-    within = {value for value in counts if 1 <= value <= 5}
-    if counts.keys() <= {-1, 1} and -1 in counts:
+    def only_slips_outside(low: float, high: float) -> bool:
+        """A number that another scale would explain is evidence of that scale, however rare."""
+        outside = Counter({value: n for value, n in counts.items() if not low <= value <= high})
+        near = sum(n for value, n in outside.items() if -2 <= value <= 10)
+        return near <= min(RARE_ROWS, RARE_SHARE * total / 2) and outside.total() <= total / 10
+
+    if -1 in counts and counts.keys() <= {-1, 1}:
         return -1, 1
-    # A rare third class must not pass for strays.
-    if (
-        0 in counts
-        and holds({0, 1})
-        and counts[2] + counts[-1] <= max(1, RARE_SHARE * counts.total())
-    ):
+    if only_slips_outside(0, 1) and (0 in counts or len(counts) == 1):
         return 0, 1
-    longer = sum(5 < value <= 10 for value in counts) > 2
-    from_zero = 0 in counts and 5 not in counts
-    if holds(within) and max(within, default=0) >= 4 and not longer and not from_zero:
-        return 1, 5
-    if len(counts) == 1:
-        return (0, 1) if counts.keys() <= {0, 1} else (1, 5)
+    reaches_five = any(4 < value <= 5 for value in counts) or len(counts) == 1
+    if reaches_five and only_slips_outside(0, 5) and counts[0] <= total / 4 and len(stated) < 2:
+        return 1, 5  # where 0 means unrated
+    common = ", ".join(f"{value:g} ({n:,} rows)" for value, n in sorted(counts.most_common(8)))
     raise SentiError(
-        f"the labels are numbers from {min(counts):g} to {max(counts):g}, which is neither 0 and 1 "
-        "nor five stars. Give their range, such as --scale 1-10, or --scale classes for names"
+        f"the labels are neither 0 and 1 nor five stars: {common}. Add their range, such as "
+        f"--scale {min(counts):g}-{max(counts):g}, or --scale classes if the numbers are names"
     )
-
-
-def polarity(value: float, low: float = 1, high: float = 5) -> str:
-    """The lowest quarter of a scale is negative and the highest positive. Between is no label."""
-    quarter = (high - low) / 4
-    return "negative" if value <= low + quarter else "positive" if value >= high - quarter else ""
-
-
-def rated(values: dict[str, float | None], low: float, high: float) -> Meaning:
-    quarter, labels, dropped = (high - low) / 4, {}, {}
-    for name, value in values.items():
-        if value is None or not low <= value <= high:
-            dropped[name] = STRAY
-        elif label := polarity(value, low, high):
-            labels[name] = label
-        else:
-            dropped[name] = MIDDLE
-    if (low, high) == (0, 1):
-        return Meaning(labels, dropped, "0 is negative, 1 positive")
-    rule = f"up to {low + quarter:g} is negative, from {high - quarter:g} positive"
-    return Meaning(labels, dropped, f"{low:g} to {high:g}: {rule}")
 
 
 def meaning(cells: Counter[str], scale: str | None) -> Meaning:
     """`cells` counts the tidied cells of the column."""
-    values = {name: stars(name) for name in cells if name not in MISSING}
-    numbers, total = Counter[float](), sum(cells[name] for name in values)
-    for name, value in values.items():
-        if value is not None:
-            numbers[value] += cells[name]
-    if scale != "classes" and (scale or numbers.total() > total / 2):
-        return rated(values, *(parse_scale(scale) if scale else usual_scale(numbers)))
-    rare = {name: STRAY for name in values if cells[name] < min(RARE_ROWS, RARE_SHARE * total)}
-    names = {name: name if value is None else f"{value:g}" for name, value in values.items()}
-    return Meaning({name: names[name] for name in values if name not in rare}, rare, "names")
+    names = Counter({name: count for name, count in cells.items() if name not in MISSING})
+    ratings = {name: found for name in names if (found := rating(name))}
+    numbers = Counter[float]()
+    for name, (value, _) in ratings.items():
+        numbers[value] += names[name]
+    if scale == "classes" or (not scale and numbers.total() <= names.total() / 2):
+        fewest = min(RARE_ROWS, RARE_SHARE * names.total())
+        kept = {n: regex.sub(r"^(\d+)[.,]0$", r"\1", n) for n in names if names[n] >= fewest}
+        return Meaning(kept, dict.fromkeys(names.keys() - kept.keys(), STRAY), "names")
+
+    stated = {highest for _, highest in ratings.values() if highest}
+    low, high = parse_scale(scale) if scale else evident_scale(numbers, stated)
+    labels, dropped = {}, dict.fromkeys(names, STRAY)
+    for name, (value, highest) in ratings.items():
+        below_one_star = not scale and low == 1 and (0 < value < 1 or (value == 0 and highest))
+        if low <= value <= high or below_one_star:
+            labels[name], dropped[name] = polarity(value, low, high), MIDDLE
+    quarter = (high - low) / 4
+    rule = f"{low:g} to {high:g}: up to {low + quarter:g} is negative, from {high - quarter:g}"
+    rule = "0 is negative, 1" if (low, high) == (0, 1) else rule
+    return Meaning({name: x for name, x in labels.items() if x}, dropped, f"{rule} positive")

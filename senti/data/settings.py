@@ -7,6 +7,7 @@ from pydantic import Field, PositiveInt, model_validator
 from senti.settings import Share, Strict
 
 Split = Literal["train", "valid", "test"]
+HELD_OUT: tuple[Split, ...] = ("test", "valid")
 
 
 class Reference(Strict):
@@ -42,6 +43,11 @@ class Part(Reading):
 class Splitting(Strict):
     parts: list[Part] = Field(min_length=1)
     pretokenised: bool = False
+    private: bool | None = None  # by default, all but the papers' corpora and the built-in ones
     held_out_share: Share = Field(0.1, gt=0, lt=0.5)  # for validation, and again for testing
     longest: PositiveInt | None = None  # words; longer sentences are dropped as they are read
     most_sentences: PositiveInt | None = None  # of a label in a split; more are sampled down
+
+    def given_splits(self) -> set[Split]:
+        """The held-out splits that a part gives. They stay exactly as they are."""
+        return {part.split for part in self.parts if part.split and part.split in HELD_OUT}

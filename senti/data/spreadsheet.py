@@ -3,17 +3,23 @@
 import csv
 import io
 import re
+import warnings
+import zlib
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePath
 from zipfile import BadZipFile, ZipFile
 
 from senti.errors import SentiError
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 SEPARATORS = "\t;|,"  # those that are rare in prose come first, and win a tie
+# Lines of two cells, where the separator may stand in the text too.
+PAIRS = {" ": re.compile(r"(__label__\S+|\d) (.*)"), "@": re.compile(r"(.*)@([\w -]{1,40})")}
+ADVICE = "name the file's encoding with --encoding, such as --encoding cp1252"
+WORKBOOK = (".xlsx", ".xlsm")
 SAMPLE_ROWS = 1000
 MAX_BYTES = 10**9
 Rows = list[list[str]]
@@ -26,19 +32,32 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if cell.lstrip().startswith(FORMULA_STARTS) else cell
 
 
-def read_text(path: Path, encoding: str = "utf-8", advice: str = "save it as UTF-8") -> str:
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise SentiError("it is over the limit of 1 GB, unpacked; a sample of its rows is enough")
+
+
+@contextmanager
+def naming(source: object) -> Iterator[None]:
+    """Say which file an error is about."""
+    name = source if isinstance(source, PurePath) else "the DataFrame"
     try:
-        text = path.read_bytes().decode(encoding)
+        yield
+    except SentiError as error:
+        raise SentiError(f"{name}: {error}") from error
+    except (OSError, EOFError, BadZipFile, zlib.error, RuntimeError, LookupError) as error:
+        raise SentiError(f"{name}: it cannot be read ({error})") from error
+
+
+def decoded(content: bytes, encoding: str, advice: str = ADVICE) -> str:
+    try:
+        text = content.decode(encoding)
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise SentiError(
-            f"{path}, line {line}: these bytes are not {encoding}; {advice}"
-        ) from error
-    except (OSError, LookupError) as error:
-        raise SentiError(f"cannot read {path}: {error}") from error
+        line = content.count(b"\n", 0, error.start) + 1
+        raise SentiError(f"line {line} is not {encoding} text; {advice}") from error
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        raise SentiError(f"{path}, line {line}: these bytes are not {encoding} text; {advice}")
+        raise SentiError(f"line {line} is not {encoding} text; {advice}")
     return text.removeprefix("\ufeff")
 
 
@@ -46,75 +65,112 @@ def filled(row: list[str]) -> bool:
     return any(map(str.strip, row))
 
 
-def lines(text: str) -> Iterator[str]:
-    return (match[0] for match in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
+def usual_width(rows: Rows) -> int:
+    return Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
 
 
-def records(text_lines: list[str], separator: str) -> Iterator[list[str]]:
-    """Quoted cells keep their line breaks, but a stray quotation mark is text and ends no row."""
-    position = 0
-    while position < len(text_lines):
-        row, used = text_lines[position].rstrip("\r\n").split(separator), 1
-        if '"' in text_lines[position]:
-            following = (text_lines[i] for i in range(position, len(text_lines)))
+def split_lines(text: str) -> list[str]:
+    """With their endings. Unlike `str.splitlines`, it leaves a form feed or U+2028 in its line."""
+    return io.StringIO(text, newline="").readlines()
+
+
+def records(
+    lines: list[str], separator: str, is_row: Callable[[str], bool] = lambda _: False
+) -> Iterator[list[str]]:
+    """A cell may span lines, unless it starts and ends in a whole row: those marks are strays."""
+    position = doubted_until = 0
+    while position < len(lines):
+        row, used = lines[position].rstrip("\r\n").split(separator), 1
+        if '"' in lines[position]:
+            stop = position + 1 if position < doubted_until else len(lines)  # keeps the time linear
+            following = map(lines.__getitem__, range(position, stop))
             reader = csv.reader(following, delimiter=separator, strict=True, skipinitialspace=True)
-            with suppress(csv.Error):
-                quoted = next(reader)
-                # Prose has no tabs, so a cell that spans lines and holds one has swallowed rows.
-                if separator != "\t" or not any("\t" in cell and "\n" in cell for cell in quoted):
-                    row, used = quoted, reader.line_num
+            try:
+                quoted, last = next(reader), position + reader.line_num - 1
+                if last > position and is_row(lines[position]) and is_row(lines[last]):
+                    raise csv.Error
+                row, used = quoted, reader.line_num
+            except csv.Error:
+                doubted_until = max(doubted_until, position + reader.line_num - 1)
         position += used
         if filled(row):
             yield row
 
 
-def delimited_rows(text: str) -> Rows:
-    """Split by the separator that gives most rows one width."""
-    text_lines = list(lines(text))
+def row_test(sample: Rows, lines: list[str], separator: str) -> Callable[[str], bool]:
+    """Whether a line has a row's cells, with a usual value in each column that has few."""
+    width = usual_width(sample)
+    unquoted = [line.split(separator) for line in lines if '"' not in line]
+    rows = [row for row in sample + unquoted if len(row) == width]  # a stray may have cut `sample`
+    classes = {}
+    for column, counts in enumerate(map(Counter, zip(*rows, strict=True))):
+        usual = {value: count for value, count in counts.items() if count > max(2, len(rows) / 20)}
+        if sum(usual.values()) > 0.75 * len(rows):
+            classes[column] = usual
+
+    def is_row(line: str) -> bool:
+        cells = line.rstrip("\r\n").split(separator)
+        known = (cells[i] in values or cells[i - width] in values for i, values in classes.items())
+        return len(cells) >= width and all(known) and (bool(classes) or separator == "\t")
+
+    return is_row
+
+
+def delimited_rows(text: str) -> tuple[Rows, str]:
+    """The rows, and the separator: the one that gives most rows one width."""
+    lines = split_lines(text)
+    samples = {mark: list(islice(records(lines, mark), SAMPLE_ROWS)) for mark in SEPARATORS}
 
     def regularity(separator: str) -> float:
-        widths = Counter(map(len, islice(records(text_lines, separator), SAMPLE_ROWS)))
-        return max(
-            (count / widths.total() for width, count in widths.items() if width > 1), default=0
-        )
+        widths = Counter(len(row) for row in samples[separator] if len(row) > 1)
+        return max(widths.values(), default=0) / max(len(samples[separator]), 1)
 
-    return list(records(text_lines, max(SEPARATORS, key=regularity)))
+    separator = max(SEPARATORS, key=regularity)
+    top = [line.strip() for line in lines[:SAMPLE_ROWS] if line.strip()]
+    for mark, pair in PAIRS.items():
+        if sum(map(bool, map(pair.fullmatch, top))) > len(top) * max(regularity(separator), 0.9):
+            cut = ((pair.fullmatch(line), line) for line in map(str.strip, lines) if line)
+            return [list(match.groups()) if match else [line] for match, line in cut], mark
+    is_row = row_test(samples[separator], top, separator)
+    return list(records(lines, separator, is_row)), separator
 
 
-def workbook_rows(path: Path) -> Rows:
+def workbook_rows(content: bytes) -> Rows:
     """The one visible sheet that holds a table."""
     import openpyxl
     from openpyxl.utils.escape import unescape
 
+    def text(cell: object) -> str:
+        escaped = unescape("" if cell is None else str(cell))  # an emoji is two escapes
+        return escaped.encode("utf-16", "surrogatepass").decode("utf-16")
+
+    sheets = {}
     try:
-        with ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                raise SentiError(f"{path} unpacks to more than the limit of 1 GB")
-        book = openpyxl.load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True)
-        sheets = {}
-        for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
-            sheet.reset_dimensions()  # some programs record a wrong size
-            rows = (
-                ["" if cell is None else unescape(str(cell)) for cell in row]
-                for row in sheet.values
-            )
-            sheets[sheet.title] = list(filter(filled, rows))
-    except (BadZipFile, KeyError, OSError, SyntaxError) as error:
-        raise SentiError(f"{path} is not an xlsx workbook: {error}") from error
+        check_size(sum(member.file_size for member in ZipFile(io.BytesIO(content)).infolist()))
+        with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
+            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+            for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
+                sheet.reset_dimensions()  # some programs record a wrong size
+                rows = (list(map(text, row)) for row in sheet.values)
+                sheets[sheet.title] = list(filter(filled, rows))
+    except SentiError:
+        raise
+    except Exception as error:  # openpyxl raises errors of any type on a damaged file
+        cause = str(error).partition("\n")[0]
+        raise SentiError(f"it is damaged or not an xlsx workbook ({cause})") from error
     tables = [
         title for title, rows in sheets.items() if sum(sum(map(bool, row)) > 1 for row in rows) > 1
     ]
     if len(tables) > 1:
-        raise SentiError(f"{path} has tables on the sheets {', '.join(tables)}; save one by itself")
-    table = sheets[tables[0]] if tables else []
+        raise SentiError(f"it has tables on the sheets {', '.join(tables)}; save one by itself")
+    table = sheets[tables[0]] if tables else max(sheets.values(), key=len, default=[])
     width = max(map(len, table), default=0)
     return [row + [""] * (width - len(row)) for row in table]
 
 
-def read_rows(path: Path, encoding: str = "utf-8", advice: str = "save it as UTF-8") -> Rows:
+def read_rows(path: Path) -> Rows:
     """The rows of a CSV, TSV or xlsx file that are not blank, with every cell as text."""
-    if path.suffix.lower() in (".xlsx", ".xlsm"):
-        return workbook_rows(path)
-    if path.suffix.lower() in (".xls", ".ods", ".numbers", ".parquet", ".gz", ".zip"):
-        raise SentiError(f"senti does not read {path.suffix} files; save {path} as CSV or xlsx")
-    return delimited_rows(read_text(path, encoding, advice))
+    with naming(path):
+        if path.suffix.lower() in WORKBOOK:
+            return workbook_rows(path.read_bytes())
+        return delimited_rows(decoded(path.read_bytes(), "utf-8", "save it as UTF-8 CSV"))[0]

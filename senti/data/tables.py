@@ -1,51 +1,62 @@
-"""Any kind of review file as rows of text cells. A header, if there is one, is a row."""
+"""Any file, folder or DataFrame of reviews as rows of text cells, and rows as a file again."""
 
+import ast
+import csv
+import gzip
+import io
 import json
 import re
-from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator, Mapping
+from pathlib import Path, PurePath
+from typing import TYPE_CHECKING, Any, NamedTuple
+from zipfile import ZipFile
 
-from senti.data.spreadsheet import MAX_BYTES, Rows, lines, read_rows, read_text
+from senti.data.labels import is_classes, is_opinion
+from senti.data.spreadsheet import (
+    SAMPLE_ROWS,
+    WORKBOOK,
+    Rows,
+    check_size,
+    decoded,
+    delimited_rows,
+    naming,
+    split_lines,
+    usual_width,
+    workbook_rows,
+)
 from senti.errors import SentiError
+from senti.files import write
 
-ADVICE = "name the file's encoding with --encoding, such as --encoding cp1252"
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+JSON = (".json", ".jsonl", ".ndjson")
+TABLES = (".csv", ".tsv", ".parquet", ".gz", *JSON, *WORKBOOK)
+LISTS = (".txt", ".pos", ".neg", ".positive", ".negative", ".0", ".1")
 VALUE = re.compile(r"\S")
-JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+SPLIT = re.compile(r"(?<![^\W_])(train(ing)?|test(ing)?|dev|val|valid(ation)?|unsup)(?![^\W_])")
+NUMBERED = re.compile(r"(?!.*(star|label|class|rating)).+\d")  # as in part1.txt
+MOST_COLUMNS = 1000
 
 
-def text_files(folder: Path) -> list[Path]:
-    """The .txt files in `folder` and below it, without hidden ones."""
-    return [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.suffix.lower() == ".txt" and path.is_file()
-        if not any(part.startswith(".") for part in path.relative_to(folder).parts)
-    ]
+class Table(NamedTuple):
+    rows: Rows
+    header: list[str] | None = None  # without one here, it may be among the rows
+    separator: str = ","
 
 
-def folder_rows(folder: Path, encoding: str) -> Iterator[list[str]]:
-    """LABEL.txt holds a review a line, and LABEL/ holds a review a file."""
-    yield ["text", "label"]
-    files = text_files(folder)
-    for path in files:
-        text = read_text(path, encoding, ADVICE)
-        if path.parent != folder:
-            yield [text, path.relative_to(folder).parts[0]]
-        elif path.stem.lower() not in ("readme", "license", "licence"):
-            yield from ([line, path.stem] for line in lines(text) if line.strip())
-
-
-def json_records(path: Path, text: str) -> list[Any]:
-    """One document or one a line: either is found under the suffix .json."""
+def json_records(text: str) -> list[Any]:
+    """One document or one a line. A line may be a Python literal, which is read and never run."""
     decoder, records = json.JSONDecoder(parse_float=str, parse_int=str), []
     position = 0
-    while start := VALUE.search(text, position):
-        try:
+    try:
+        if re.match(r"\s*\{'", text):
+            return [ast.literal_eval(line.strip()) for line in split_lines(text) if line.strip()]
+        while start := VALUE.search(text, position):
             record, position = decoder.raw_decode(text, start.start())
-        except (json.JSONDecodeError, RecursionError) as error:
-            raise SentiError(f"{path} is not valid JSON: {error}") from error
-        records.append(record)
+            records.append(record)
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError) as error:
+        raise SentiError(f"it is not valid JSON: {error}") from error
     return unwrapped(records[0]) if len(records) == 1 else records
 
 
@@ -67,41 +78,215 @@ def unwrapped(document: Any) -> list[Any]:
     return [document]
 
 
-def flat(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in record.items():
-        yield from (
-            flat(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
-        )
-
-
 def cell(value: Any) -> str:
     """JSON can spell half a character, which no file can hold."""
     text = "" if value is None or value != value or isinstance(value, list | dict) else str(value)
     return text if text.isascii() else text.encode("utf-8", "replace").decode()
 
 
-def json_rows(path: Path, encoding: str) -> Rows:
-    records = json_records(path, read_text(path, encoding, ADVICE))
+def flat(record: dict[Any, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in record.items():
+        if key == "references" and isinstance(value, list):
+            value = dict(enumerate(value, 1))
+        name = prefix + cell(key)
+        yield from flat(value, f"{name}.") if isinstance(value, dict) else [(name, cell(value))]
+
+
+def record_table(records: list[Any]) -> Table:
     if all(isinstance(record, list) for record in records):
-        return [list(map(cell, record)) for record in records]
+        return Table([list(map(cell, record)) for record in records])
     objects = [dict(flat(record)) if isinstance(record, dict) else {} for record in records]
     names = list(dict.fromkeys(name for record in objects for name in record))
-    return [names, *([cell(record.get(name)) for name in names] for record in objects)]
+    if len(names) > MOST_COLUMNS:
+        raise SentiError(f"it has {len(names):,} different keys, and the limit is {MOST_COLUMNS:,}")
+    return Table([[record.get(name, "") for name in names] for record in objects], names)
 
 
-def frame_rows(frame: Any) -> Rows:
+def parquet_table(content: bytes) -> Table:
+    from pyarrow import ArrowException, BufferReader, parquet
+
+    batches, size = [], 0
+    try:
+        for batch in parquet.ParquetFile(BufferReader(content)).iter_batches(1024):
+            check_size(size := size + batch.nbytes)
+            batches.append(batch)
+        return record_table([record for batch in batches for record in batch.to_pylist()])
+    except (ArrowException, ValueError) as error:
+        raise SentiError(f"it is damaged or not a Parquet file ({error})") from error
+
+
+def frame_table(frame: "DataFrame") -> Table:
     values = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
-    return [list(map(cell, row)) for row in [frame.columns, *values]]
+    header = None if frame.columns.dtype.kind == "i" else list(map(cell, frame.columns))
+    return Table(
+        [[cell(v.tolist() if hasattr(v, "flat") else v) for v in r] for r in values], header
+    )
 
 
-def file_rows(path: Path, encoding: str) -> Rows:
-    if not path.exists():
-        raise SentiError(f"there is no file at {path}")
-    size = sum(file.stat().st_size for file in (text_files(path) if path.is_dir() else [path]))
-    if size > MAX_BYTES:
-        raise SentiError(f"{path} is over the limit of 1 GB; a sample of its rows is enough")
-    if path.is_dir():
-        return list(folder_rows(path, encoding))
-    if path.suffix.lower() in JSON_SUFFIXES:
-        return json_rows(path, encoding)
-    return read_rows(path, encoding, ADVICE)
+def gunzipped(content: bytes) -> bytes:
+    with gzip.open(io.BytesIO(content)) as stream:  # measured first, so that a refusal is cheap
+        while stream.read(2**24):
+            check_size(stream.tell())
+    return gzip.decompress(content)
+
+
+def file_table(name: PurePath, content: bytes, encoding: str) -> Table:
+    suffix = name.suffix.lower()
+    if suffix == ".gz":
+        name, content = PurePath(name.stem), gunzipped(content)
+        suffix = name.suffix.lower()
+    if suffix == ".zip":
+        archive = ZipFile(io.BytesIO(content))
+        members = [member for member in archive.infolist() if is_data(PurePath(member.filename))]
+        check_size(sum(member.file_size for member in members))
+        return folder_table({PurePath(m.filename): archive.read(m) for m in members}, encoding)
+    if suffix in (".xls", ".ods", ".numbers", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".7z"):
+        raise SentiError(f"senti does not read {suffix} files; unpack it, or save it as CSV")
+    if suffix == ".parquet":
+        return parquet_table(content)
+    if suffix in WORKBOOK:
+        return Table(workbook_rows(content))
+    text = decoded(content, encoding)
+    if suffix in JSON or re.match(r"""\s*\{["']""", text):
+        return record_table(json_records(text))
+    rows, separator = delimited_rows(text)
+    return Table(rows, None, separator)
+
+
+def is_data(name: PurePath) -> bool:
+    hidden = any(part.startswith((".", "__MACOSX")) for part in name.parts)
+    about = name.stem.lower() in ("readme", "license", "licence")
+    return name.suffix.lower() in LISTS + TABLES and not hidden and not about
+
+
+def text_files(folder: Path) -> list[Path]:
+    """The files in `folder` and below it that may hold reviews."""
+    paths = sorted(folder.rglob("*"))
+    return [path for path in paths if is_data(path.relative_to(folder)) and path.is_file()]
+
+
+def unsplit(name: str) -> str:
+    """A file's or folder's name without a word such as `train`, which is no label."""
+    return SPLIT.sub("", name.lower()).strip("._- ")
+
+
+def paired_rows(lists: Mapping[PurePath, list[str]]) -> Rows:
+    """Where files such as val_labels.txt go line for line with others, such as val_text.txt."""
+    rows: Rows = []
+    for name in (name for name in lists if "label" in name.name.lower()):
+        partners = [
+            lines
+            for other, lines in lists.items()
+            if other != name and len(lines) == len(lists[name]) and other.parent == name.parent
+            if SPLIT.findall(other.name) == SPLIT.findall(name.name)
+        ]
+        if is_classes(lists[name]):
+            if len(partners) != 1:
+                raise SentiError(f"{name} holds labels, but no one file has a text for each line")
+            rows += map(list, zip(partners[0], lists[name], strict=True))
+    return rows
+
+
+def named_rows(texts: Mapping[PurePath, str]) -> Rows:
+    """LABEL.txt and NAME.LABEL hold a review a line, and LABEL/ holds a review a file."""
+    rows = []
+    folders = {name: [f for f in map(unsplit, name.parent.parts) if f] for name in texts}
+    around = set.intersection(*map(set, folders.values()))
+    in_folders = any(set(own) - around for own in folders.values())
+    for name, text in texts.items():
+        own = [folder for folder in folders[name] if folder not in around]
+        opinions = list(filter(is_opinion, own))
+        stem = unsplit(name.stem) if name.suffix.lower() == ".txt" else name.suffix[1:]
+        if "unsup" in name.parts or (in_folders and name.name.startswith("urls_")):
+            continue  # IMDb's unlabelled reviews, and its lists of addresses
+        if own and not opinions and len(own) > 1 and not is_opinion(stem):
+            raise SentiError(f"which folder of {name} is its label? Give the folder above that one")
+        if opinions or (own and name.suffix.lower() == ".txt" and not is_opinion(stem)):
+            rows.append([text, (opinions or own)[0]])
+        elif not stem or NUMBERED.fullmatch(stem):
+            raise SentiError(f"{name} names no label. Call a list of reviews LABEL.txt")
+        else:
+            rows += ([line.strip(), stem] for line in split_lines(text) if line.strip())
+    return rows
+
+
+def is_table(text: str) -> bool:
+    """Whether nearly every line of a text file has a label of its own."""
+    rows = delimited_rows(text)[0][:SAMPLE_ROWS]
+    width = usual_width(rows)
+    regular = [row for row in rows if len(row) == width > 1]
+    columns = map(list, zip(*regular, strict=True))
+    return len(regular) > max(0.9 * len(rows), 20) and any(map(is_classes, columns))
+
+
+def folder_table(files: Mapping[PurePath, bytes], encoding: str) -> Table:
+    """Plain lists that are labelled by their names or by another list; or else tables, joined."""
+    texts, tables = {}, {}
+    for name in sorted(name for name in files if name.suffix.lower() in LISTS):
+        with naming(name):
+            texts[name] = decoded(files[name], encoding)
+    lists = {name: [line.strip() for line in split_lines(text)] for name, text in texts.items()}
+    if len(texts) > 1 and not all(map(is_table, texts.values())):
+        return Table(paired_rows(lists) or named_rows(texts), ["text", "label"])
+    for name in sorted(files.keys() - texts.keys()) or texts:
+        with naming(name):
+            tables[name] = file_table(name, files[name], encoding)
+    if not tables:
+        raise SentiError("it holds no table, and no LABEL.txt or LABEL/*.txt")
+    first, *others = tables.values()
+    rows = list(first.rows)
+    for table in others:
+        repeats_header = not first.header and table.rows[:1] == first.rows[:1]
+        alike = table.header == first.header and usual_width(table.rows) == usual_width(first.rows)
+        if not alike or not (first.header or repeats_header or tables.keys() == texts.keys()):
+            raise SentiError(f"its tables differ: {', '.join(map(str, tables))}. Give one of them")
+        rows += table.rows[1:] if repeats_header else table.rows
+    return first._replace(rows=rows)
+
+
+def load(source: "Path | DataFrame", encoding: str = "utf-8") -> Table:
+    with naming(source):
+        if not isinstance(source, Path):
+            return frame_table(source)
+        paths = text_files(source) if source.is_dir() else [source]
+        check_size(sum(path.stat().st_size for path in paths))
+        if source.is_dir():
+            return folder_table({p.relative_to(source): p.read_bytes() for p in paths}, encoding)
+        return file_table(source, source.read_bytes(), encoding)
+
+
+def table_bytes(table: Table, suffix: str = "") -> bytes:
+    """In the kind of file that `suffix` names, or else with the table's own separator."""
+    rows, content = [table.header, *table.rows] if table.header else table.rows, io.BytesIO()
+    names = table.header or [str(column + 1) for column in range(usual_width(rows))]
+    objects = (dict(zip(names, row, strict=False)) for row in table.rows)
+    if suffix in JSON:
+        lines = [json.dumps(record, ensure_ascii=False) for record in objects]
+        text = "[" + ",\n".join(lines) + "]" if suffix == ".json" else "\n".join(lines)
+        return f"{text}\n".encode()
+    if suffix == ".parquet":
+        import pyarrow.parquet
+
+        pyarrow.parquet.write_table(pyarrow.Table.from_pylist(list(objects)), content)
+    elif suffix in WORKBOOK:
+        import openpyxl
+        from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+        book = openpyxl.Workbook()
+        for number, row in enumerate(rows, 1):
+            for column, text in enumerate(row, 1):  # as text, and so never a formula
+                book.active.cell(
+                    number, column, ILLEGAL_CHARACTERS_RE.sub("", text)
+                ).data_type = "s"
+        book.save(content)
+    else:
+        stream = io.StringIO()
+        csv.writer(stream, delimiter=table.separator, lineterminator="\n").writerows(rows)
+        return stream.getvalue().encode()
+    return content.getvalue()
+
+
+def write_table(path: Path, table: Table) -> None:
+    packed = path.suffix.lower() == ".gz"
+    content = table_bytes(table, PurePath(path.stem if packed else path).suffix.lower())
+    write(path, gzip.compress(content) if packed else content)

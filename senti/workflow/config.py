@@ -7,6 +7,7 @@ from pydantic import (
     NonNegativeFloat,
     PositiveFloat,
     PositiveInt,
+    ValidationInfo,
     field_validator,
     model_validator,
 )
@@ -128,6 +129,23 @@ class Config(Strict):
     tables: dict[Nested, Table]
     figures: dict[Nested, Figure]
     published: dict[str, dict[str, dict[str, float]]]  # by corpus, system and metric
+
+    @field_validator("corpora")
+    @classmethod
+    def own_corpora_are_private(
+        cls, corpora: dict[str, Corpus], known: ValidationInfo
+    ) -> dict[str, Corpus]:
+        public = {name for name, s in known.data.get("sources", {}).items() if s.url or s.make}
+
+        def is_own(part: Part) -> bool:
+            is_published = part.source in public or part.format in ("beer", "beer_dump")
+            return part.format == "reviews" or not is_published
+
+        for name, corpus in corpora.items():
+            if corpus.private is None:
+                private = any(map(is_own, corpus.parts + corpus.more_parts))
+                corpora[name] = corpus.model_copy(update={"private": private})
+        return corpora
 
     @field_validator("seeds")
     @classmethod
