@@ -4,12 +4,16 @@ channels:
 dependencies:
   - python =3.11
   - pytorch-cpu >=2.6
+  - faker
   - jinja2
   - markdown-it-py
   - matplotlib-base
   - numpy >=2
   - openpyxl
   - pandas
+  - phonenumbers
+  - pooch
+  - pyarrow
   - pydantic >=2.7
   - pyyaml
   - regex
@@ -17,6 +21,7 @@ dependencies:
   - safetensors
   - scipy
   - tqdm
+  - wordfreq
   - pip
   - pip:
       - kenlm >=0.3

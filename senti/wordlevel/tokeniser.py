@@ -2,7 +2,8 @@
 
 import regex
 
-UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+from senti.data.text import UNSPACED
+
 LETTER = rf"[\w--[{UNSPACED}]]"
 # Under IGNORECASE, a run of one letter such as "iiii" would take exponential time.
 NEGATION = r"[nN]['’][tT]\b"
