@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 
 import regex
 import torch
-from sacrebleu import BLEU
 from torch import Tensor
 
 from senti.data.text import split_sentences
@@ -116,6 +115,8 @@ def validation_score(
     model: Rewriter, data: Data, trainer: Trainer, enough_accuracy: float
 ) -> Callable[[], tuple[float, float]]:
     """Accuracy counts until it is enough; among checkpoints that have that, BLEU decides."""
+    from sacrebleu import BLEU  # here, so that rewriting starts without it
+
     classifier = Classifier.load(data.files["classifier"], trainer.device)
     sentences = data.valid[:: math.ceil(len(data.valid) / MAX_SENTENCES)]
     bleu = BLEU(lowercase=True, force=True, references=[[s.text for s in sentences]])

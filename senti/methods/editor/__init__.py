@@ -86,14 +86,12 @@ class Editor(Rewriter, WordModel):
             wanted[whole[rows].argmin()] |= whole[rows].sum() < self.settings.margin
             yield from (pieces[row] for row in compress(rows, wanted.tolist()))
 
-    def has_opinion(self, text: str) -> bool:
-        tokens = [token for piece in self.pieces(0, text) for token in piece.tokens]
-        return bool((self.lexicon.lean[:, tokens].abs() > CLEAR_LEAN).any())
-
     @torch.no_grad()
     def revise_chunk(self, texts: Sequence[str], label: int) -> list[Revision]:
         """The confidence is the critic's, in the label of the worst sentence that was searched."""
         pieces = [piece for line, text in enumerate(texts) for piece in self.pieces(line, text)]
+        leans = (self.lexicon.lean.abs() > CLEAR_LEAN).any(0).tolist()
+        opinionated = {piece.line for piece in pieces if any(leans[t] for t in piece.tokens)}
         pieces = list(self.opposed(pieces, label))
         search = Search(Proposer(self.filler, self.lexicon, self.settings, label), self.critic)
         changes: dict[int, list[Change]] = defaultdict(list)
@@ -113,7 +111,7 @@ class Editor(Rewriter, WordModel):
             text = changed(source, sorted(changes[line]))
             if text != source:
                 return Revision(source, text, "rewritten", min(chances[line]))
-            if not self.has_opinion(source):
+            if line not in opinionated:
                 return Revision(source, source, "neutral")
             return Revision(source, source, "unsure" if line in chances else "already")
 
