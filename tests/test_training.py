@@ -15,7 +15,8 @@ from senti.errors import SentiError, Stopped
 from senti.files import write
 from senti.training.devices import choose_device
 from senti.training.model_file import read_model_file
-from senti.training.trainer import Trainer
+from senti.training.trainer import Batches, Trainer, fit
+from senti.wordlevel.rewriter import merit
 from tests.tiny import TINY, train_tiny
 
 
@@ -118,6 +119,19 @@ def test_ctrl_c_saves_a_checkpoint_and_then_reaches_the_caller(files, tmp_path):
     train_tiny("rnnlm", files, tmp_path / "model", progress=told.append)
     assert told[0][:3] == ("all labels", 4, 14)  # two passes over 400 sentences, 64 at a time
     assert told[0].seconds_left > told[-1].seconds_left == 0
+
+
+def test_the_checkpoint_of_most_merit_is_kept():
+    """The most accurate one keeps little, and the last nearly copies."""
+    scores, model, weights = iter([(92, 26.8), (84.95, 35), (45, 70)]), torch.nn.Linear(1, 1), []
+
+    def validate():
+        weights.append(model.weight.item())
+        return merit(*next(scores))
+
+    batches = Batches(torch.zeros(1), 1)
+    fit(Trainer(), "", model, lambda _: model.weight.sum(), batches, 3, 0.1, after_epoch=validate)
+    assert weights[0] > model.weight.item() == weights[1] > weights[2]
 
 
 def test_a_loss_that_is_not_finite_stops_before_the_update():

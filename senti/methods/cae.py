@@ -41,7 +41,6 @@ class Settings(RewriterSettings):
     adversarial_rate: PositiveFloat = 1e-3
     adversarial_steps: PositiveInt = 1200
     checks: PositiveInt = 10  # on validation data, during those steps
-    enough_accuracy: float = Field(62, ge=0, le=100)
 
 
 class Cae(EncoderDecoder):
@@ -162,7 +161,7 @@ def align(model: Cae, examples: Examples, data: Data, trainer: Trainer) -> None:
         for part in (model, judges)
     )
     teach_judges = partial(trainer.descend, judges_adam, name="discriminator_loss")
-    validate, best = validation_score(model, data, trainer, settings.enough_accuracy), Best(model)
+    validate, best = validation_score(model, data, trainer), Best(model)
     steps = settings.adversarial_steps
     parts = {"model": model, "judges": judges, "adam": adam, "judges_adam": judges_adam}
     for step in trainer.steps("alignment", steps, best=best, **parts):
@@ -171,7 +170,7 @@ def align(model: Cae, examples: Examples, data: Data, trainer: Trainer) -> None:
         trainer.descend(adam, adversarial_loss(model, batch, judges, teach_judges))
         if is_due(step, steps, settings.checks):
             model.eval()
-            best.offer(*validate())
+            best.offer(validate())
     best.restore()
 
 

@@ -25,7 +25,6 @@ class Settings(RewriterSettings):
     batch_size: PositiveInt = 64
     learning_rate: PositiveFloat = 3e-3
     epochs: PositiveInt = 2
-    enough_accuracy: float = Field(56, ge=0, le=100)
 
 
 class Mae(EncoderDecoder):
@@ -90,7 +89,7 @@ def train(settings: Settings, data: Data, trainer: Trainer) -> Mae:
         return nll + error - settings.adversary_weight * entropy
 
     groups = examples.lengths * len(model.labels) + examples.labels
-    validate = validation_score(model, data, trainer, settings.enough_accuracy)
+    validate = validation_score(model, data, trainer)
     batches, rate = Batches(groups, settings.batch_size), settings.learning_rate
     fit(trainer, "auto-encoder", model, loss, batches, settings.epochs, rate, 0.3, validate)
     return model

@@ -35,7 +35,6 @@ class Settings(RewriterSettings):
     batch_size: PositiveInt = 64
     learning_rate: PositiveFloat = 2e-3
     epochs: PositiveInt = 2
-    enough_accuracy: float = Field(85, ge=0, le=100)
 
 
 def above_mean(weights: Tensor) -> Tensor:
@@ -174,7 +173,7 @@ def fit_autoencoder(
     examples: Examples,
     marks: Tensor,
     trainer: Trainer,
-    validate: Callable[[], tuple[float, float]] | None = None,
+    validate: Callable[[], float] | None = None,
 ) -> None:
     def loss(rows: Tensor) -> Tensor:
         tokens, labels = examples.take(rows)
@@ -192,6 +191,6 @@ def train(settings: Settings, data: Data, trainer: Trainer) -> Smae:
     model = Smae.untrained(settings, data, trainer)
     examples = model.examples(data.train)
     fit_detector(model, examples, trainer)
-    validate = validation_score(model, data, trainer, settings.enough_accuracy)
+    validate = validation_score(model, data, trainer)
     fit_autoencoder(model, examples, mark_emotional(model.detector, examples), trainer, validate)
     return model

@@ -65,8 +65,9 @@ def save_model(path: Path, model: Model, samples: Tensors | None = None, **prove
 
 
 def upgraded(header: Header) -> Header:
-    if header["format"] == 1:  # it did not learn the hosts of clitics
+    if header["format"] == 1:
         header["language"]["hosts"] = {"n't": AUXILIARIES.split()}
+        header["model"].pop("enough_accuracy", None)  # only training read it
     return header
 
 

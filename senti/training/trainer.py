@@ -211,13 +211,13 @@ class Batches:
 
 
 class Best:
-    """The weights that had the highest score. Scores are compared item by item."""
+    """The weights that had the highest score."""
 
     def __init__(self, model: nn.Module) -> None:
         self.model = model
         self.kept: dict[str, Any] = {}
 
-    def offer(self, *score: float) -> None:
+    def offer(self, score: float) -> None:
         if not self.kept or score >= self.kept["score"]:
             self.kept = {"score": score, "weights": deepcopy(self.model.state_dict())}
 
@@ -241,7 +241,7 @@ def fit(
     epochs: int,
     learning_rate: float,
     cooldown: float = 0.0,
-    after_epoch: Callable[[], tuple[float, ...] | None] | None = None,
+    after_epoch: Callable[[], float | None] | None = None,
 ) -> None:
     """Minimise `loss(rows)` with Adam, whose rate falls to zero over the last `cooldown` share.
 
@@ -264,7 +264,7 @@ def fit(
         if after_epoch and position == length - 1:
             model.eval()
             if (score := after_epoch()) is not None:
-                best.offer(*score)
+                best.offer(score)
             model.train()
     best.restore()
     model.eval()

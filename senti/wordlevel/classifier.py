@@ -49,11 +49,11 @@ def train(settings: ClassifierSettings, data: Data, trainer: Trainer) -> Classif
         errors = F.cross_entropy(model.cnn(tokens), labels, reduction="none")
         return (errors * weights[labels]).mean()
 
-    def validate() -> tuple[float]:
+    def validate() -> float:
         agrees = model.judge(data.valid)[1].float()
         recalls = [agrees[valid_labels == label].mean() for label in valid_labels.unique()]
         trainer.record(valid_accuracy=(accuracy := float(torch.stack(recalls).mean())))
-        return (accuracy,)
+        return accuracy
 
     batches = Batches(examples.lengths // 8, settings.batch_size)
     epochs, rate = settings.epochs, settings.learning_rate

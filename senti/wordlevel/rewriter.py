@@ -111,21 +111,24 @@ class EncoderDecoder(Rewriter, WordModel):
         return written[order].tolist()
 
 
-def validation_score(
-    model: Rewriter, data: Data, trainer: Trainer, enough_accuracy: float
-) -> Callable[[], tuple[float, float]]:
-    """Accuracy counts until it is enough; among checkpoints that have that, BLEU decides."""
+def merit(accuracy: float, bleu: float) -> float:
+    """Their geometric mean, in which accuracy counts twice: or else a near copy would win."""
+    return (accuracy**2 * bleu) ** (1 / 3)
+
+
+def validation_score(model: Rewriter, data: Data, trainer: Trainer) -> Callable[[], float]:
+    """What every rewriter's checkpoint is chosen by, with the filter classifier as the judge."""
     from sacrebleu import BLEU  # here, so that rewriting starts without it
 
     classifier = Classifier.load(data.files["classifier"], trainer.device)
     sentences = data.valid[:: math.ceil(len(data.valid) / MAX_SENTENCES)]
     bleu = BLEU(lowercase=True, force=True, references=[[s.text for s in sentences]])
 
-    def score() -> tuple[float, float]:
+    def score() -> float:
         rewrites = model.flip(sentences)
         accuracy = 100 * float(classifier.judge(rewrites)[1].float().mean())
         content = bleu.corpus_score([rewrite.text for rewrite in rewrites], None).score
         trainer.record(valid_accuracy=accuracy, valid_bleu=content)
-        return min(accuracy, enough_accuracy), content
+        return merit(accuracy, content)
 
     return score
