@@ -9,8 +9,7 @@ from senti.workflow.fingerprint import ROOT, fingerprint, parse, reached
 MAY_IMPORT = {
     "data": {"wordlevel"},
     "wordlevel": {"data", "training"},
-    "transfer": {"wordlevel", "training", "data"},
-    "generation": {"wordlevel", "training", "data"},
+    "methods": {"wordlevel", "training", "data", "pretrained"},
     "metrics": {"wordlevel", "training", "data"},
     "report": {"data", "wordlevel"},
 }
@@ -35,21 +34,21 @@ def loaded_by(*modules):
 
 
 def test_the_dag_and_the_help_need_no_torch():
-    settings = [methods.module_name(method, "settings") for method in methods.tasks()]
+    settings = "senti.methods as m; list(map(m.settings_class, m.names()))"
     assert not {"torch", "pandas"} & loaded_by(
-        "senti.workflow.tables", "senti.archive.bundle", *settings
+        "senti.workflow.tables", "senti.archive.bundle", settings
     )
     assert not {"torch", "pydantic", "numpy"} & loaded_by("senti.cli")
 
 
 def test_training_needs_neither_snakemake_nor_kenlm():
-    training = [methods.module_name(method, "training") for method in methods.tasks()]
+    training = [methods.module_name(method) for method in methods.names()]
     assert not {"snakemake", "kenlm"} & loaded_by("senti.workflow.script", *training)
 
 
 def test_a_method_reaches_no_other_method():
-    folders = {path.parent.name for path in reached("senti.methods.smae")}
-    assert folders == {"senti", "data", "wordlevel", "training", "methods", "transfer", "smae"}
+    reach = {path.name for path in reached("senti.methods.smae") if "methods" in path.parts}
+    assert reach == {"__init__.py", "smae.py"}
 
 
 def test_a_fingerprint_sees_code_only(tmp_path):

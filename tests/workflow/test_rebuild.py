@@ -50,7 +50,7 @@ def test_a_metrics_code(project):
 
 
 def test_a_methods_code(project):
-    project.append("senti/transfer/smae/memory.py", CODE)
+    project.append("senti/methods/smae.py", CODE)
     assert under(planned := project.planned(), "runs/demo/smae/*")
     assert models(planned) == {"runs/demo/smae"}
 
