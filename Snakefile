@@ -13,13 +13,10 @@ configfile: f"{workflow.basedir}/config/config.yaml"
 
 
 include: "rules/common.smk"
-include: "rules/inputs.smk"
-include: "rules/targets.smk"
 include: "rules/data.smk"
 include: "rules/classifiers.smk"
 include: "rules/training.smk"
-include: "rules/transfer.smk"
-include: "rules/generation.smk"
+include: "rules/outputs.smk"
 include: "rules/metrics.smk"
 include: "rules/tables.smk"
 include: "rules/ratings.smk"
@@ -27,14 +24,13 @@ include: "rules/archive.smk"
 include: "rules/reference.smk"
 
 
-onstart:
-    record_finished_jobs_only(workflow.persistence)
+onerror:
+    NEEDS.set_aside_stale()
 
 
 rule all:
-    """Everything that needs no human rater. Naming the steps between brings back a deleted one."""
+    """Everything that needs no human rater."""
     default_target: True
     input:
-        f"{RESULTS}/report.html",
-        lambda wildcards: [*report_files(), *run_files(), *corpus_files()],
+        lambda wildcards: NEEDS.everything(),
     localrule: True

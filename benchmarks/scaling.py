@@ -20,7 +20,7 @@ from senti.data.settings import Part, Splitting
 from senti.data.splits import split_corpus
 from senti.methods import smae
 from senti.metrics import variety
-from senti.metrics.kneser_ney import arpa_lines
+from senti.metrics.fluency import arpa_lines
 from senti.training.trainer import Data, Trainer
 
 

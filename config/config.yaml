@@ -3,6 +3,7 @@
 results: results
 seeds: [0, 1, 2]
 device: auto
+checkpoint_seconds: 60
 
 build:
   corpora: [yelp, mr, br, cr, oracle]

@@ -1,10 +1,10 @@
 rule archive:
     input:
-        lambda wildcards: archived_files(),
+        lambda wildcards: [NEEDS.page, *NEEDS.archived()[1]],
     output:
-        f"{RESULTS}/archive.tar.gz",
+        NEEDS.archive,
     log:
-        f"{RESULTS}/archive.log",  # outside the logs that it bundles
+        RESULTS / "archive.log",  # outside the logs that it bundles
     localrule: True
     conda:
         CPU_ENV
@@ -13,7 +13,6 @@ rule archive:
         mem_mb=1000,
     params:
         code=source_digest(Path(workflow.basedir)),
-        config=lambda wildcards: CONFIG.model_dump_json(),
-    shell:
-        "job archive.py --config {params.config:q}"
-        " --files {input:q} --output {output:q} --log {log:q}"
+        config=lambda wildcards: CONFIG.model_dump(mode="json"),
+    script:
+        "../workflow_scripts/archive.py"

@@ -1,11 +1,10 @@
 rule filter_classifier:
     input:
-        train=f"{CORPUS}/unfiltered.jsonl",
-        valid=f"{CORPUS}/valid.jsonl",
+        files(NEEDS.classifier, name="filter_classifier"),
     output:
-        f"{CORPUS}/filter_classifier.safetensors",
+        CORPUS.of_corpus("filter_classifier.safetensors"),
     log:
-        f"{LOGS}/{{corpus}}/filter_classifier.log",
+        CORPUS.log("filter_classifier"),
     conda:
         TRAINING_ENV
     threads: 1
@@ -14,33 +13,28 @@ rule filter_classifier:
         mem_mb=4000,
         runtime=longer_each_attempt(30),
     params:
-        code=code("train_classifier"),
-        settings=lambda wildcards: corpus_of(wildcards).classifier.model_dump_json(),
-        seed=1001,
-        pretokenised=pretokenised,
-        files=lambda wildcards, input: pairs(input),
-    shell:
-        "training_job train_classifier.py --settings {params.settings:q} --seed {params.seed}"
-        " --code {params.code} --files {params.files:q} --pretokenised {params.pretokenised}"
-        " --output {output:q} --log {log:q}"
+        code=code("train"),
+        settings=settings(NEEDS.classifier, name="filter_classifier"),
+    script:
+        "../workflow_scripts/train.py"
 
 
 use rule filter_classifier as evaluator with:
     output:
-        f"{CORPUS}/evaluator.safetensors",
+        CORPUS.of_corpus("evaluator.safetensors"),
     log:
-        f"{LOGS}/{{corpus}}/evaluator.log",
+        CORPUS.log("evaluator"),
     params:
-        seed=1002,
+        settings=settings(NEEDS.classifier, name="evaluator"),
 
 
 rule fluency_model:
     input:
-        f"{CORPUS}/unfiltered.jsonl",
+        files(NEEDS.trigram),
     output:
-        f"{CORPUS}/trigram.arpa",
+        CORPUS.of_corpus("trigram.arpa"),
     log:
-        f"{LOGS}/{{corpus}}/fluency_model.log",
+        CORPUS.log("fluency_model"),
     localrule: True
     conda:
         CPU_ENV
@@ -49,7 +43,6 @@ rule fluency_model:
         mem_mb=3000,
     params:
         code=code("fluency_model"),
-        pretokenised=pretokenised,
-    shell:
-        "job fluency_model.py --sentences {input:q} --pretokenised {params.pretokenised}"
-        " --output {output:q} --log {log:q}"
+        settings=settings(NEEDS.trigram),
+    script:
+        "../workflow_scripts/fluency_model.py"

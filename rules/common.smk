@@ -1,20 +1,20 @@
-# The checked config, the names of files, and how a job is started.
+# The checked config, the names of files, and how a rule asks what its job needs.
 
-import json
 import os
 import re
 import shlex
-import sys
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
-from snakemake.settings.types import DeploymentMethod
 
-from senti.archive.bundle import source_digest
+from senti import metrics
+from senti.data.tables import text_files
 from senti.errors import SentiError
 from senti.files import sha256
-from senti.workflow.failures import record_finished_jobs_only
-from senti.workflow.fingerprint import ROOT
+from senti.report.archive import source_digest
+from senti.report.layout import VALIDATION, Paths
+from senti.workflow.fingerprint import ROOT, fingerprint
+from senti.workflow.needs import FORMS, RATINGS, Needs
 from senti.workflow.plan import COPY, HUMAN, REAL, Plan
 
 try:
@@ -22,43 +22,104 @@ try:
 except SentiError as error:
     raise WorkflowError(f"Invalid config. {error}") from None
 
-CONFIG = PLAN.config
-RESULTS = os.path.normpath(CONFIG.results)
-CORPUS = f"{RESULTS}/corpora/{{corpus}}"
-RUN = f"{RESULTS}/runs/{{corpus}}/{{system}}/seed{{seed}}"
-MODEL = f"{RUN}/model.safetensors"
-LOGS = f"{RESULTS}/logs"
-RUN_LOGS = f"{LOGS}/{{corpus}}/{{system}}/seed{{seed}}"
-
-# A rule's command is `job SCRIPT ...` or `training_job SCRIPT ...`. Where Python and the scripts
-# lie, the device and the checkpoint interval stand in those two functions, so that they cause no
-# rebuild. All that should is in `params`.
-SCRIPTS = Path(workflow.basedir, "workflow_scripts")
-UNDER_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
-PYTHON = shlex.quote("python" if UNDER_CONDA else sys.executable)
-LAUNCH = shlex.quote(str(SCRIPTS / "launch.py"))
-TRAINING = f"--device {CONFIG.device} --interval {CONFIG.checkpoint_seconds}"
-FUNCTIONS = f"""set -euo pipefail
-job() ( PYTHONPATH={shlex.quote(str(ROOT))} exec {PYTHON} {LAUNCH} "$@" )
-training_job() ( job "$@" {TRAINING} )
-"""
-shell.prefix(FUNCTIONS.replace("{", "{{").replace("}", "}}"))
+CONFIG, NEEDS = PLAN.config, Needs(PLAN)
+RESULTS, LOGS = NEEDS.results, NEEDS.results / "logs"
+CORPUS = Paths(RESULTS, "{corpus}")
+RUN = Paths(RESULTS, "{corpus}", "{system}", "{seed}")
+STAGE = RUN._replace(stage="{stage}")
 
 GPUS = 0 if CONFIG.device == "cpu" else 1
 CPU_ENV = f"{workflow.basedir}/envs/cpu.yaml"
 TRAINING_ENV = f"{workflow.basedir}/envs/{'cuda' if GPUS else 'cpu'}.yaml"
+
+# Jobs import the package that this file imports, under conda too.
+PREFIX = f"set -euo pipefail; export PYTHONPATH={shlex.quote(str(ROOT))}; "
+shell.prefix(PREFIX.replace("{", "{{").replace("}", "}}"))
 
 
 def one_of(names):
     return "|".join(map(re.escape, names)) or "(?!)"
 
 
-def systems_of(task):
-    return one_of({system for (_, system), run in PLAN.runs.items() if run.task == task})
-
-
 wildcard_constraints:
     corpus=one_of(CONFIG.corpora),
     system=one_of([*PLAN.systems, *CONFIG.released, REAL, COPY, HUMAN]),
     seed=r"\d+",
-    stage="|validation/",
+    stage=one_of(["", VALIDATION]),
+    metric=one_of(metrics.catalogue()),
+
+
+def code(script, *modules):
+    """Stands in for a script's time of change, which the default profile has Snakemake ignore."""
+    return fingerprint(Path(workflow.basedir, "workflow_scripts", f"{script}.py"), *modules)
+
+
+def job_of(need, wildcards, **more):
+    """What a method of NEEDS gives for these wildcards."""
+    fields = dict(wildcards.items())
+    at = Paths(RESULTS, **{key: fields.pop(key) for key in Paths._fields if key in fields})
+    return need(at, **fields, **more)
+
+
+def files(need, **more):
+    return unpack(lambda wildcards: job_of(need, wildcards, **more).files)
+
+
+def settings(need, **more):
+    return lambda wildcards: job_of(need, wildcards, **more).settings
+
+
+def job_code(script, need):
+    return lambda wildcards: code(script, *job_of(need, wildcards).modules)
+
+
+def source_of(wildcards):
+    return CONFIG.sources[wildcards.source]
+
+
+def oracle_of(wildcards):
+    name = source_of(wildcards).oracle
+    return {"oracle": NEEDS.source(name)} if name else {}
+
+
+def corpus_sources(wildcards):
+    return {name: str(NEEDS.source(name)) for name in CONFIG.corpora[wildcards.corpus].sources()}
+
+
+def within(paths):
+    """A folder's time does not show an edit to one of its files."""
+    return [file for p in map(Path, paths) for file in (text_files(p) if p.is_dir() else [p])]
+
+
+def layout(table):
+    return NEEDS.layout(table).model_dump(mode="json")
+
+
+def rated(paper):
+    return RATINGS[paper][0]
+
+
+def rating_tables(paper):
+    _, name, forms = RATINGS[paper]
+    return multiext(str(RESULTS / name), *forms)
+
+
+def rating_files(paper):
+    if not (rounds := NEEDS.sheets(paper)):
+        raise WorkflowError(
+            f"This is built from human ratings only, and no sheet has come back. Start a round with"
+            f" `snakemake rate_{paper}`, then put the filled sheets in"
+            f" {CONFIG.ratings}/{paper}/round<N>/returned/."
+        )
+    sheets = [file for folder, own in rounds.items() for file in (folder / "key.json", *own)]
+    return [*sheets, *NEEDS.behind(rated(paper))]
+
+
+def reference_files(wildcards):
+    """The figures, and the tables that hold no corpus text."""
+    tables = [name for name in NEEDS.built if not CONFIG.tables[name].quotes_text]
+    return [file for name in tables for file in NEEDS.shown_by(name) if file.suffix != ".tex"]
+
+
+def longer_each_attempt(minutes):
+    return lambda wildcards, attempt: minutes * 2 ** (attempt - 1)

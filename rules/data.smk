@@ -1,10 +1,10 @@
 rule fetch:
     output:
-        f"{RESULTS}/sources/{{source}}",
+        RESULTS / "sources/{source}",
     log:
-        f"{LOGS}/sources/{{source}}.log",
+        LOGS / "sources/{source}.log",
     wildcard_constraints:
-        source=sources_made_by(None),
+        source=one_of(name for name, source in CONFIG.sources.items() if not source.make),
     localrule: True  # compute nodes need no network
     conda:
         CPU_ENV
@@ -14,60 +14,19 @@ rule fetch:
     params:
         url=lambda wildcards: source_of(wildcards).url,
         checksum=lambda wildcards: source_of(wildcards).sha256 or source_of(wildcards).git_blob,
-    shell:
-        "job fetch.py --name {wildcards.source} --url {params.url:q}"
-        " --checksum {params.checksum} --output {output:q} --log {log:q}"
+    script:
+        "../workflow_scripts/fetch.py"
 
 
-rule demo_corpus:
-    output:
-        f"{RESULTS}/sources/{{source}}",
-    log:
-        f"{LOGS}/sources/{{source}}.log",
-    wildcard_constraints:
-        source=sources_made_by("demo_corpus"),
-    localrule: True
-    conda:
-        CPU_ENV
-    threads: 1
-    resources:
-        mem_mb=1000,
-    params:
-        code=code("demo_corpus"),
-        size=lambda wildcards: source_of(wildcards).size,
-    shell:
-        "job demo_corpus.py --size {params.size} --output {output:q} --log {log:q}"
-
-
-rule demo_oracle:
-    output:
-        f"{RESULTS}/sources/{{source}}",
-    log:
-        f"{LOGS}/sources/{{source}}.log",
-    wildcard_constraints:
-        source=sources_made_by("demo_oracle"),
-    localrule: True
-    conda:
-        CPU_ENV
-    threads: 1
-    resources:
-        mem_mb=1000,
-    params:
-        code=code("demo_oracle"),
-        size=lambda wildcards: source_of(wildcards).size,
-    shell:
-        "job demo_oracle.py --size {params.size} --output {output:q} --log {log:q}"
-
-
-rule oracle_samples:
+rule make_source:
     input:
-        lambda wildcards: source_file(source_of(wildcards).oracle),
+        unpack(oracle_of),
     output:
-        f"{RESULTS}/sources/{{source}}",
+        RESULTS / "sources/{source}",
     log:
-        f"{LOGS}/sources/{{source}}.log",
+        LOGS / "sources/{source}.log",
     wildcard_constraints:
-        source=sources_made_by("oracle_samples"),
+        source=one_of(name for name, source in CONFIG.sources.items() if source.make),
     localrule: True
     conda:
         CPU_ENV
@@ -75,25 +34,23 @@ rule oracle_samples:
     resources:
         mem_mb=1000,
     params:
-        code=code("oracle_samples"),
+        code=code("make_source"),
+        make=lambda wildcards: source_of(wildcards).make,
         size=lambda wildcards: source_of(wildcards).size,
-    shell:
-        "job oracle_samples.py --oracle {input:q} --name {wildcards.source} --size {params.size}"
-        " --output {output:q} --log {log:q}"
+    script:
+        "../workflow_scripts/make_source.py"
 
 
 rule split:
     input:
-        lambda wildcards: [
-            file for path in source_files(wildcards).values() for file in within(path)
-        ],
+        lambda wildcards: within(corpus_sources(wildcards).values()),
     output:
-        train=f"{CORPUS}/unfiltered.jsonl",
-        valid=f"{CORPUS}/valid.jsonl",
-        test=f"{CORPUS}/test.jsonl",
-        counts=f"{CORPUS}/split_counts.json",
+        CORPUS.of_corpus("unfiltered.jsonl"),
+        CORPUS.of_corpus("valid.jsonl"),
+        CORPUS.of_corpus("test.jsonl"),
+        CORPUS.of_corpus("split_counts.json"),
     log:
-        f"{LOGS}/{{corpus}}/split.log",
+        CORPUS.log("split"),
     localrule: True
     conda:
         CPU_ENV
@@ -102,22 +59,20 @@ rule split:
         mem_mb=2000,
     params:
         code=code("split"),
-        settings=lambda wildcards: corpus_of(wildcards).splitting().model_dump_json(),
-        files=lambda wildcards: json.dumps(source_files(wildcards)),
-        outputs=lambda wildcards, output: pairs(output),
-    shell:
-        "job split.py --settings {params.settings:q} --files {params.files:q}"
-        " --outputs {params.outputs:q} --log {log:q}"
+        settings=lambda wildcards: CONFIG.corpora[wildcards.corpus].splitting().model_dump(),
+        sources=corpus_sources,
+    script:
+        "../workflow_scripts/split.py"
 
 
 rule filter:
     input:
-        unpack(filter_files),
+        files(NEEDS.filtering),
     output:
-        train=f"{CORPUS}/train.jsonl",
-        counts=f"{CORPUS}/counts.json",
+        CORPUS.of_corpus("train.jsonl"),
+        CORPUS.of_corpus("counts.json"),
     log:
-        f"{LOGS}/{{corpus}}/filter.log",
+        CORPUS.log("filter"),
     localrule: True
     conda:
         CPU_ENV
@@ -126,12 +81,6 @@ rule filter:
         mem_mb=2000,
     params:
         code=code("filter"),
-        max_tokens=lambda wildcards: json.dumps(corpus_of(wildcards).max_tokens),
-        threshold=lambda wildcards: corpus_of(wildcards).filter_threshold,
-        pretokenised=pretokenised,
-        files=lambda wildcards, input: pairs(input),
-        outputs=lambda wildcards, output: pairs(output),
-    shell:
-        "job filter.py --files {params.files:q} --max_tokens {params.max_tokens}"
-        " --pretokenised {params.pretokenised} --threshold {params.threshold}"
-        " --outputs {params.outputs:q} --log {log:q}"
+        settings=settings(NEEDS.filtering),
+    script:
+        "../workflow_scripts/filter.py"

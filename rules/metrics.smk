@@ -1,13 +1,11 @@
 rule score:
+    """One rule for every metric. Its file declares what it reads."""
     input:
-        unpack(judge_files),
-        outputs=f"{RUN}/{{stage}}outputs.jsonl",
+        files(NEEDS.scoring),
     output:
-        f"{RUN}/{{stage}}scores/{{measure}}.json",
+        STAGE.scores("{metric}"),
     log:
-        f"{RUN_LOGS}/{{stage}}{{measure}}.log",
-    wildcard_constraints:
-        measure=r"\w+",
+        STAGE.log("{metric}"),
     localrule: True
     conda:
         CPU_ENV
@@ -15,10 +13,7 @@ rule score:
     resources:
         mem_mb=2000,
     params:
-        code=score_code,
-        temperature=temperature,
-        pretokenised=pretokenised,
-        files=lambda wildcards, input: pairs(input),
-    shell:
-        "job score.py --measure {wildcards.measure} --temperature {params.temperature} --files {params.files:q}"
-        " --pretokenised {params.pretokenised} --output {output:q} --log {log:q}"
+        code=job_code("score", NEEDS.scoring),
+        settings=settings(NEEDS.scoring),
+    script:
+        "../workflow_scripts/score.py"

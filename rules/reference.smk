@@ -1,9 +1,9 @@
 rule reference:
     """Refresh the committed results. It declares no output, so a committed file never stops it."""
     input:
-        lambda wildcards: reference_files(),
+        reference_files,
     log:
-        f"{LOGS}/reference.log",
+        LOGS / "reference.log",
     localrule: True
     conda:
         CPU_ENV
@@ -11,6 +11,6 @@ rule reference:
     resources:
         mem_mb=500,
     params:
-        config=lambda wildcards: CONFIG.model_dump_json(),
-    shell:
-        "job reference.py --config {params.config:q} --files {input:q} --log {log:q}"
+        config=lambda wildcards: CONFIG.model_dump(mode="json"),
+    script:
+        "../workflow_scripts/reference.py"

@@ -1,10 +1,10 @@
 rule table:
     input:
-        lambda wildcards: layout_files(wildcards.table),
+        lambda wildcards: NEEDS.behind(wildcards.table),
     output:
-        multiext(f"{RESULTS}/{{table}}", csv=".csv", md=".md", tex=".tex"),
+        multiext(str(RESULTS / "{table}"), *FORMS),
     log:
-        f"{LOGS}/tables/{{table}}.log",
+        LOGS / "tables/{table}.log",
     wildcard_constraints:
         table=one_of(CONFIG.tables),
     localrule: True
@@ -14,22 +14,20 @@ rule table:
     resources:
         mem_mb=1000,
     params:
-        code=lambda wildcards: code("table", f"senti.report.{CONFIG.tables[wildcards.table].kind}"),
+        code=code("table"),
         kind=lambda wildcards: CONFIG.tables[wildcards.table].kind,
-        layout=lambda wildcards: layout(wildcards.table).model_dump_json(),
-        results=lambda wildcards: RESULTS,
-    shell:
-        "job table.py --kind {params.kind} --layout {params.layout:q} --results {params.results:q}"
-        " --output {output.csv:q} --log {log:q}"
+        layout=lambda wildcards: layout(wildcards.table),
+    script:
+        "../workflow_scripts/table.py"
 
 
 rule figure:
     input:
-        lambda wildcards: layout_files(CONFIG.figures[wildcards.figure].table),
+        lambda wildcards: NEEDS.behind(CONFIG.figures[wildcards.figure].table),
     output:
-        f"{RESULTS}/{{figure}}.png",
+        RESULTS / "{figure}.png",
     log:
-        f"{LOGS}/figures/{{figure}}.log",
+        LOGS / "figures/{figure}.log",
     wildcard_constraints:
         figure=one_of(CONFIG.figures),
     localrule: True
@@ -41,20 +39,18 @@ rule figure:
     params:
         code=code("figure"),
         kind=lambda wildcards: CONFIG.figures[wildcards.figure].kind,
-        layout=lambda wildcards: layout(CONFIG.figures[wildcards.figure].table).model_dump_json(),
-        results=lambda wildcards: RESULTS,
-    shell:
-        "job figure.py --kind {params.kind} --layout {params.layout:q} --results {params.results:q}"
-        " --output {output:q} --log {log:q}"
+        layout=lambda wildcards: layout(CONFIG.figures[wildcards.figure].table),
+    script:
+        "../workflow_scripts/figure.py"
 
 
 rule page:
     input:
-        lambda wildcards: page_parts(),
+        lambda wildcards: NEEDS.page_parts(NEEDS.built),
     output:
-        f"{RESULTS}/report.html",
+        NEEDS.page,
     log:
-        f"{LOGS}/report.log",
+        LOGS / "report.log",
     localrule: True
     conda:
         CPU_ENV
@@ -65,7 +61,6 @@ rule page:
         code=code("page"),
         template=sha256(ROOT / "senti/report/page.html"),
         title=lambda wildcards: CONFIG.title,
-        order=lambda wildcards: page_parts(),
-    shell:
-        "job page.py --title={params.title:q} --parts {input:q} --output {output:q}"
-        " --log {log:q}"
+        order=lambda wildcards: NEEDS.built,
+    script:
+        "../workflow_scripts/page.py"

@@ -1,11 +1,11 @@
 rule train:
     """One rule for every method. A model is kept while its code, settings and data are the same."""
     input:
-        unpack(training_files),
+        files(NEEDS.training),
     output:
-        MODEL,
+        RUN.model,
     log:
-        f"{RUN_LOGS}/train.log",
+        RUN.log("train"),
     wildcard_constraints:
         system=one_of(PLAN.systems),
     priority: 1  # long jobs first
@@ -17,14 +17,7 @@ rule train:
         mem_mb=4000,
         runtime=longer_each_attempt(120),
     params:
-        code=lambda wildcards: code(
-            "train", methods.module_name(run_of(wildcards).method)
-        ),
-        method=lambda wildcards: run_of(wildcards).method,
-        settings=lambda wildcards: json.dumps(run_of(wildcards).settings),
-        pretokenised=pretokenised,
-        files=lambda wildcards, input: pairs(input),
-    shell:
-        "training_job train.py --method {params.method} --settings {params.settings:q}"
-        " --seed {wildcards.seed} --code {params.code} --files {params.files:q}"
-        " --pretokenised {params.pretokenised} --output {output:q} --log {log:q}"
+        code=code("train"),
+        settings=settings(NEEDS.training),
+    script:
+        "../workflow_scripts/train.py"

@@ -153,9 +153,9 @@ def generate(model: Path, label: str, n: int, seed: int | None, temperature: flo
 @ARCHIVE
 def verify(archive: Path) -> None:
     """Check every file of an archive against its manifest."""
-    from senti.archive import manifest
+    from senti.report import archive as archives
 
-    manifest.verify(archive)
+    archives.verify(archive)
     click.echo(f"{archive} matches its manifest")
 
 
@@ -164,7 +164,7 @@ def verify(archive: Path) -> None:
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 def restore(archive: Path, folder: Path) -> None:
     """Unpack an archive into a new folder, where its tables rebuild without training."""
-    from senti.archive import manifest
+    from senti.report import archive as archives
 
-    manifest.restore(archive, folder)
+    archives.restore(archive, folder)
     click.echo(f"Restored. To rebuild the tables, run snakemake in {folder}")

@@ -7,26 +7,15 @@ from senti.files import write
 from senti.report.layout import Layout, Row
 
 
-def finished(results, systems, paper="smae"):
+def finished(results, systems, task="transfer"):
     """`systems` gives each its outputs, and its scores for each seed."""
-    rows = [
-        Row(
-            paper=paper,
-            corpus="c",
-            system=name,
-            seeds=range(len(seeds)),
-            measures=["all"],
-            published={"bleu": 24},
-        )
-        for name, (_, seeds) in systems.items()
-    ]
-    layout = Layout(title="Title", notes={"c": ""}, rows=rows)
-    write(
-        layout.counts_file(results, "c"),
-        json.dumps({"train": 5, "labels": {"negative": 40, "positive": 2000}}),
-    )
+    shared = dict(task=task, corpus="c", metrics=["accuracy"], published={"bleu": 24})
+    rows = [Row(system=k, seeds=range(len(seeds)), **shared) for k, (_, seeds) in systems.items()]
+    layout = Layout(results=results, title="Title", notes={"c": ""}, rows=rows)
+    counts = {"train": 5, "labels": {"negative": 40, "positive": 2000}}
+    write(results / "corpora/c/counts.json", json.dumps(counts))
     for row, (outputs, seeds) in zip(rows, systems.values(), strict=True):
-        write_sentences(layout.outputs_file(results, row), outputs)
-        for seed, scores in enumerate(seeds):
-            write(layout.score_files(results, row, seed)[0], json.dumps(scores))
+        for run, scores in zip(layout.runs(row), seeds, strict=True):
+            write_sentences(run.outputs, outputs)
+            write(run.scores("accuracy"), json.dumps(scores))
     return layout

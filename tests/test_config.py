@@ -6,7 +6,7 @@ from snakemake.utils import update_config
 
 from senti import methods
 from senti.errors import SentiError
-from senti.workflow import tables
+from senti.workflow.needs import Needs
 from senti.workflow.plan import Plan
 
 CONFIG = Path(__file__).parents[1] / "config"
@@ -62,13 +62,14 @@ def test_a_system_that_changes_only_sampling_shares_the_model():
 
 def test_a_sweep_gives_a_row_for_each_value():
     found = plan("{build: {systems: [smae]}, sweep: {smae: {memory_size: [30, 90]}}}")
-    rows = tables.layout(found, "smae/table1").rows[1:]
+    rows = Needs(found).layout("smae/table1").rows[1:]
     assert [found.runs["yelp", row.system].settings["memory_size"] for row in rows] == [60, 30, 90]
 
 
 @pytest.mark.parametrize("name", ["config", "demo", "paper"])
 def test_each_shipped_config_has_every_method_and_table(name):
     found = plan((CONFIG / f"{name}.yaml").read_text())
-    rows = [row for table in found.config.tables for row in tables.layout(found, table).rows]
+    needs = Needs(found)
+    rows = [row for table in found.config.tables for row in needs.layout(table).rows]
     runs = filter(None, (found.runs.get((row.corpus, row.system)) for row in rows))
-    assert {run.method for run in runs} == set(methods.tasks())
+    assert {run.method for run in runs} == set(methods.names())

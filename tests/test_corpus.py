@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 from senti.data.demo import demo_sentences
 from senti.data.download import fetch
 from senti.data.formats import beer, beer_dump, read_part
-from senti.data.released import from_files
 from senti.data.sentences import Sentence, write_sentences
 from senti.data.settings import Part, Splitting
 from senti.data.splits import divide, split_corpus
 from senti.errors import SentiError
 from senti.wordlevel.filtering import filter_sentences, suitable_limit
+from senti.workflow.outputs import released
 
 HELLO = hashlib.sha256(b"hello\n").hexdigest()
 
@@ -169,11 +169,12 @@ def test_the_demo_corpus_cannot_be_memorised():
 
 def test_released_outputs_must_match_line_for_line(tmp_path):
     sources = [Sentence("a", "positive"), Sentence("b", "negative"), Sentence("c", "positive")]
-    files = {label: tmp_path / label for label in ("negative", "positive")}
-    files["negative"].write_text("B\n\n")
-    files["positive"].write_bytes(b"\xef\xbb\xbfA\r\nC")
+    files = {name: tmp_path / name for name in ("sentences", "from_0", "from_1")}
+    write_sentences(files["sentences"], sources)
+    files["from_0"].write_text("B\n\n")
+    files["from_1"].write_bytes(b"\xef\xbb\xbfA\r\nC")
     expected = [("A", "negative", "a"), ("B", "positive", "b"), ("C", "negative", "c")]
-    assert [output[:3] for output in from_files(sources, files)] == expected
-    files["positive"].write_text("A\n")
+    assert [output[:3] for output in released(files, ["negative", "positive"])] == expected
+    files["from_1"].write_text("A\n")
     with pytest.raises(SentiError, match="1 lines for 2 positive"):
-        from_files(sources, files)
+        released(files, ["negative", "positive"])

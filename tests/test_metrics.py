@@ -9,14 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks import baselines
+from senti import metrics
 from senti.data.formats import read_lines
 from senti.data.oracle import Oracle
 from senti.data.sentences import Sentence
 from senti.errors import SentiError
-from senti.metrics import fluency, variety
+from senti.metrics import variety
 from senti.metrics.bleu import corpus_bleu
-from senti.metrics.inputs import Scoring
-from senti.metrics.kneser_ney import arpa_lines
+from senti.metrics.fluency import arpa_lines
 from senti.metrics.oracle import distinct_share
 
 SENTENCES = st.lists(
@@ -50,12 +50,37 @@ def test_sparse_jaccard_is_that_of_python_sets(samples, training):
 
 def test_bleu_and_its_signature():
     scores = corpus_bleu("bleu", ["a b c d X"], [["A b c d e"]])
-    assert scores["bleu"] == pytest.approx(100 * (4 / 5 * 3 / 4 * 2 / 3 * 1 / 2) ** 0.25)
-    assert "case:lc" in scores["bleu_signature"]
+    assert scores.value == pytest.approx(100 * (4 / 5 * 3 / 4 * 2 / 3 * 1 / 2) ** 0.25)
+    assert "case:lc" in scores.signature
+
+
+def test_a_metric_takes_text_and_needs_no_workflow():
+    outputs = [Sentence("a b c d x", "positive", "a b c d e", ["a b c d x"])]
+    scores = metrics.measure("bleu", outputs)
+    assert {name: round(score.value) for name, score in scores.items()} == dict(
+        bleu=67, reference_bleu=100
+    )
+    scores = metrics.measure("variety", outputs * 2, train=[Sentence("A b", "positive")])
+    assert (scores["novelty"].value, scores["novelty"].signature) == (0.6, "sets:tokens")
+
+
+def test_a_missing_input_and_an_unknown_metric_are_named():
+    with pytest.raises(SentiError, match="needs the input 'sources'"):
+        metrics.measure("bleu", [Sentence("a", "positive")])
+    with pytest.raises(SentiError, match=r"the metrics are .*bleu"):
+        metrics.measure("blue", [])
+
+
+def test_the_inputs_at_hand_decide_which_metrics_apply():
+    found = set(metrics.applicable("transfer", ["sources", "train"]))
+    assert found & {"accuracy", "bleu", "fluency", "variety"} == {"bleu"}
+    inputs = ["oracle_file", "own_model"]
+    assert metrics.applicable("oracle", inputs) == ["oracle"]
+    assert metrics.applicable("oracle", inputs, asked=["learning_curves"]) == ["oracle", "curve"]
 
 
 def test_distinct_four_grams():
-    assert distinct_share(np.array([[1, 2, 3, 4, 5], [2, 3, 4, 5, 6]])) == 3 / 4
+    assert distinct_share(torch.tensor([[1, 2, 3, 4, 5], [2, 3, 4, 5, 6]])) == 3 / 4
 
 
 def test_the_trigram_is_a_distribution_even_on_tiny_data(tmp_path):
@@ -84,8 +109,8 @@ def test_the_trigram_is_lmplzs(mirror, tmp_path):
     assert arpa[1:4] == ["ngram 1=8271", "ngram 2=119197", "ngram 3=280699"]
     (tmp_path / "lm").write_text("\n".join(arpa) + "\n")
     outputs = [Sentence(line, "") for line in lines(mirror / "yelp-shen/sentiment.test.1")]
-    scores = fluency.score(Scoring(outputs, {"trigram": tmp_path / "lm"}))
-    assert scores["perplexity"] == pytest.approx(44.54508, abs=1e-3)
+    scores = metrics.measure("fluency", outputs, trigram=tmp_path / "lm", pretokenised=True)
+    assert scores["perplexity"].value == pytest.approx(44.54508, abs=1e-3)
 
 
 def test_novelty_and_diversity_of_mr(mirror):
@@ -124,5 +149,5 @@ def test_bleu_of_released_systems(mirror, system, source, human):
         [[line] for line in both("yelp-li/sentiment.test")],
         list(zip(*references, strict=True)),
     ]
-    found = [corpus_bleu("bleu", texts, targets)["bleu"] for targets in against]
+    found = [corpus_bleu("bleu", texts, targets).value for targets in against]
     assert found == pytest.approx([source, human], abs=0.006)

@@ -8,10 +8,7 @@ import pytest
 from senti.data.sentences import Sentence
 from senti.data.spreadsheet import read_rows
 from senti.errors import SentiError
-from senti.ratings.reading import read_sheet
-from senti.ratings.rounds import Item, Key, read_key
-from senti.ratings.sheets import start_round
-from senti.ratings.summary import agreement, report
+from senti.report.ratings import Item, Key, agreement, read_key, read_sheet, report, start_round
 from tests.runs import finished
 
 
@@ -20,12 +17,12 @@ def runs(results, suffix=""):
     systems = {
         name: ([Sentence(t + suffix, "positive") for t in own], [{}]) for name, own in texts.items()
     }
-    return finished(results, systems, "sentigan")
+    return finished(results, systems, "generation")
 
 
 @pytest.fixture
 def folder(tmp_path):
-    return start_round(runs(tmp_path), tmp_path, tmp_path / "ratings", "sentigan", raters=2)
+    return start_round(runs(tmp_path), tmp_path / "ratings/sentigan")
 
 
 def give_back(folder, name, ratings, separator=",", above=()):
@@ -39,9 +36,7 @@ def give_back(folder, name, ratings, separator=",", above=()):
 
 
 def summary(tmp_path, suffix=""):
-    return report(
-        runs(tmp_path, suffix), tmp_path, tmp_path / "ratings", "sentigan"
-    ).data.set_index("system")
+    return report(runs(tmp_path, suffix), tmp_path / "ratings/sentigan").data.set_index("system")
 
 
 def test_sheets_are_blind_and_hold_no_formula(folder):
@@ -68,9 +63,7 @@ def test_ratings_stay_with_the_texts_that_were_rated(folder, tmp_path):
     give_back(folder, "a.csv", [5, 1, 4, 2])
     data = summary(tmp_path, suffix=" retrained")
     assert (data.loc["first", "mean"], data["current"].any()) == (4.5, False)
-    assert (
-        start_round(runs(tmp_path), tmp_path, tmp_path / "ratings", "sentigan", 1).name == "round2"
-    )
+    assert start_round(runs(tmp_path), tmp_path / "ratings/sentigan").name == "round2"
 
 
 @pytest.mark.parametrize(

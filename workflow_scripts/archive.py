@@ -2,16 +2,14 @@
 
 from pathlib import Path
 
-from pydantic import Json
+from senti.report.archive import write_archive
+from senti.report.render import page
+from senti.workflow.needs import Needs
+from senti.workflow.plan import Plan
+from senti.workflow.script import job
 
-from senti.archive.bundle import write_archive
-from senti.workflow.config import Config
-from senti.workflow.script import run
-
-
-def main(config: Json[Config], files: list[Path], output: Path) -> None:
-    write_archive(config, Path(__file__).parents[1], files, output)
-
-
-if __name__ == "__main__":
-    run(main)
+with job(snakemake) as (_, output):
+    needs = Needs(Plan(snakemake.params.config))
+    tables, files = needs.archived()
+    shown = page(needs.config.title, needs.page_parts(tables))
+    write_archive(snakemake.params.config, Path(snakemake.scriptdir).parent, files, shown, output)

@@ -1,14 +1,7 @@
 """Fetch one pinned file."""
 
-from pathlib import Path
-
 from senti.data.download import fetch
-from senti.workflow.script import run
+from senti.workflow.script import job
 
-
-def main(name: str, url: str, checksum: str, output: Path) -> None:
-    fetch(name, url, checksum, output)
-
-
-if __name__ == "__main__":
-    run(main)
+with job(snakemake) as (_, output):
+    fetch(snakemake.wildcards.source, snakemake.params.url, snakemake.params.checksum, output)

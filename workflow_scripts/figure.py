@@ -1,17 +1,8 @@
 """Draw one figure."""
 
-from pathlib import Path
-
-from pydantic import Json
-
-from senti.report import figures
+from senti.report.figures import KINDS, save
 from senti.report.layout import Layout
-from senti.workflow.script import run
+from senti.workflow.script import job
 
-
-def main(kind: str, layout: Json[Layout], results: Path, output: Path) -> None:
-    figures.save(getattr(figures, kind)(layout, results), output)
-
-
-if __name__ == "__main__":
-    run(main)
+with job(snakemake) as (_, output):
+    save(KINDS[snakemake.params.kind](Layout(**snakemake.params.layout)), output)

@@ -3,13 +3,8 @@
 from pathlib import Path
 
 from senti.files import write
-from senti.report.page import page
-from senti.workflow.script import run
+from senti.report.render import page
+from senti.workflow.script import job
 
-
-def main(title: str, parts: list[Path], output: Path) -> None:
-    write(output, page(title, parts))
-
-
-if __name__ == "__main__":
-    run(main)
+with job(snakemake) as (_, output):
+    write(output, page(snakemake.params.title, list(map(Path, snakemake.input))))

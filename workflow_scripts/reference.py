@@ -10,12 +10,10 @@ from importlib.metadata import version
 from pathlib import Path
 
 import yaml
-from pydantic import Json
 
-from senti.archive.bundle import portable
 from senti.files import write
-from senti.workflow.config import Config
-from senti.workflow.script import run
+from senti.report.archive import portable
+from senti.workflow.script import job
 
 
 def processor() -> str:
@@ -30,23 +28,20 @@ def core_minutes(results: Path, seed: int) -> int:
     return round(sum(float(run) for file in files for run in file.read_text().split()) / 60)
 
 
-def main(config: Json[Config], files: list[Path]) -> None:
-    results = Path(config.results)
+with job(snakemake):
+    config = snakemake.params.config
+    results, seeds = Path(config["results"]), config["seeds"]
     commit = subprocess.check_output(["git", "describe", "--always", "--dirty"], text=True).strip()
     shutil.rmtree(results / "reference", ignore_errors=True)
-    for path in files:
+    for path in map(Path, snakemake.input):
         write(results / "reference" / path.relative_to(results), path.read_bytes())
     record = {
         "commit": commit,
         "date": date.today().isoformat(),
-        "seeds": config.seeds,
+        "seeds": seeds,
         "hardware": f"{os.cpu_count()} cores of {processor()}",
-        "core_minutes_of_slowest_seed": max(core_minutes(results, seed) for seed in config.seeds),
+        "core_minutes_of_slowest_seed": max(core_minutes(results, seed) for seed in seeds),
         "torch": version("torch"),
     }
     write(results / "reference/provenance.yaml", yaml.safe_dump(record, sort_keys=False))
     write(results / "reference/config.yaml", yaml.safe_dump(portable(config), sort_keys=False))
-
-
-if __name__ == "__main__":
-    run(main)

@@ -1,28 +1,12 @@
 """Divide a corpus into training, validation and test sentences."""
 
-import json
 from pathlib import Path
 
-from pydantic import Json
-
-from senti.data.sentences import write_sentences
 from senti.data.settings import Splitting
 from senti.data.splits import split_corpus
-from senti.files import write
-from senti.workflow.script import run
+from senti.workflow.script import job
+from senti.workflow.training import write_splits
 
-
-def main(settings: Json[Splitting], files: Json[dict[str, Path]], outputs: dict[str, Path]) -> None:
-    splits, counts = split_corpus(settings, files)
-    for split, sentences in splits.items():
-        write_sentences(outputs[split], sentences)
-    sizes = {
-        "unfiltered": len(splits["train"]),
-        "valid": len(splits["valid"]),
-        "test": len(splits["test"]),
-    }
-    write(outputs["counts"], json.dumps({**counts, **sizes}, indent=1))
-
-
-if __name__ == "__main__":
-    run(main)
+with job(snakemake) as (_, output):
+    sources = {name: Path(path) for name, path in snakemake.params.sources.items()}
+    write_splits(*split_corpus(Splitting(**snakemake.params.settings), sources), output.parent)

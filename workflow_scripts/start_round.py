@@ -1,23 +1,15 @@
 """Write the blind sheets of a new rating round."""
 
-import logging
 from pathlib import Path
 
-from pydantic import Json
-
-from senti.ratings.sheets import start_round
 from senti.report.layout import Layout
-from senti.workflow.script import run
+from senti.report.ratings import start_round
+from senti.workflow.script import job, log
 
-
-def main(paper: str, layout: Json[Layout], raters: int, results: Path, folder: Path) -> None:
-    target = start_round(layout, results, folder, paper, raters)
-    logging.warning(
+with job(snakemake):
+    folder = start_round(Layout(**snakemake.params.layout), Path(snakemake.params.folder))
+    log.warning(
         "Give each rater a sheet from %s, keep key.json from them, and put what comes back in %s",
-        target / "sheets",
-        target / "returned",
+        folder / "sheets",
+        folder / "returned",
     )
-
-
-if __name__ == "__main__":
-    run(main)

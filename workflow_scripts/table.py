@@ -1,20 +1,8 @@
 """Write one table as CSV, Markdown and LaTeX."""
 
-from importlib import import_module
-from pathlib import Path
-
-from pydantic import Json
-
 from senti.report.layout import Layout
-from senti.report.render import write_report
-from senti.workflow.script import run
+from senti.report.tables import write_table
+from senti.workflow.script import job
 
-
-def main(kind: str, layout: Json[Layout], results: Path, output: Path) -> None:
-    module = import_module(f"senti.report.{kind}")
-    caption = f"{module.LEGEND} {layout.full_caption(results)}"
-    write_report(output, layout.title, caption, module.report(layout, results))
-
-
-if __name__ == "__main__":
-    run(main)
+with job(snakemake) as (_, output):
+    write_table(snakemake.params.kind, Layout(**snakemake.params.layout), output)

@@ -1,28 +1,8 @@
-"""Train one system on one corpus with one seed."""
+"""Train one model. Where and how often it saves are no `params`, so that they cause no rebuild."""
 
-from pathlib import Path
-from typing import Any
+from senti.workflow.script import job
+from senti.workflow.training import write_model
 
-from pydantic import Json
-
-from senti.training.job import Data, train_method
-from senti.workflow.script import run
-
-
-def main(
-    method: str,
-    settings: Json[Any],
-    seed: int,
-    code: str,
-    files: dict[str, Path],
-    pretokenised: bool,
-    device: str,
-    interval: float,
-    output: Path,
-) -> None:
-    options = {"seed": seed, "code": code, "device": device, "interval": interval}
-    train_method(method, settings, Data(files, pretokenised), output, **options)
-
-
-if __name__ == "__main__":
-    run(main)
+with job(snakemake) as (files, output):
+    device, interval = snakemake.config["device"], float(snakemake.config["checkpoint_seconds"])
+    write_model(files, output, **snakemake.params.settings, device=device, interval=interval)

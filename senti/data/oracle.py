@@ -1,7 +1,7 @@
 """SeqGAN's synthetic language: a fixed random LSTM whose likelihood is known exactly."""
 
 import pickle
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +34,11 @@ def random_weights(words: int, size: int = 8) -> list[np.ndarray]:
     shapes = [(words, size), *[(size, size), (size, size), (size,)] * 4, (size, words), (words,)]
     rng = np.random.default_rng(0)
     return [rng.standard_normal(shape, np.float32) for shape in shapes]
+
+
+def sequences(texts: Iterable[str]) -> Tensor:
+    """The oracle's words are numbers: tokens (texts, length)."""
+    return torch.tensor([list(map(int, text.split())) for text in texts])
 
 
 class Oracle:

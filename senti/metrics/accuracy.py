@@ -1,22 +1,29 @@
 """The share of outputs that a classifier gives the label that was asked for."""
 
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
 import numpy as np
 
 from senti.data.sentences import Sentence
-from senti.metrics.inputs import Scores, Scoring
+from senti.metrics import Column, Metric, Score
 from senti.wordlevel.classifier import Classifier
 
+METRIC = Metric(
+    [Column("accuracy", "higher", "share", percent_in=("transfer",))],
+    tasks=["transfer", "generation"],
+    signature="judge:cnn",
+    inputs=["classifier"],
+    rank=10,
+)
 
-def score(job: Scoring) -> Scores:
-    classifier = Classifier.load(job.files["classifier"])
-    _, agrees = classifier.judge(job.outputs)
-    scores: Scores = {"accuracy": float(agrees.double().mean())}
-    labels = np.array([output.label for output in job.outputs])
-    scores["accuracy_by_label"] = {
-        str(x): float(agrees.numpy()[labels == x].mean()) for x in np.unique(labels)
-    }
-    if sources := [Sentence(o.source, o.label) for o in job.outputs if o.source]:
+
+def score(outputs: Sequence[Sentence], classifier: Path) -> Iterator[Score]:
+    judge = Classifier.load(classifier).judge
+    agrees, labels = judge(outputs)[1].numpy(), np.array([output.label for output in outputs])
+    yield Score("accuracy", float(agrees.mean()), agrees.astype(int).tolist())
+    by_label = {str(label): float(agrees[labels == label].mean()) for label in np.unique(labels)}
+    yield Score("accuracy_by_label", by_label)
+    if sources := [Sentence(output.source, output.label) for output in outputs if output.source]:
         # A source is clear if it is far from the label that it is to be given.
-        clarity = 1 - classifier.judge(sources)[0]
-        scores |= {"accuracy_each": agrees.int().tolist(), "clarity_each": clarity.tolist()}
-    return scores
+        yield Score("clarity", None, (1 - judge(sources)[0]).tolist())

@@ -1,49 +1,55 @@
 """Corpus BLEU of rewrites, against their sources and against human rewrites."""
 
-import json
-from collections.abc import Sequence
-from itertools import zip_longest
+from collections.abc import Iterator, Sequence
+from itertools import compress, zip_longest
 
 from sacrebleu import BLEU
 
-from senti.data.sentences import read_sentences
-from senti.metrics.inputs import Scores, Scoring
+from senti.data.sentences import Sentence
+from senti.metrics import Column, Metric, Score, Scores
+
+METRIC = Metric(
+    [Column(name, "higher", "%", 1) for name in ("bleu", "reference_bleu", "success_bleu")],
+    tasks=["transfer"],
+    signature="sacrebleu",  # each score brings sacrebleu's own, with its number of references
+    inputs=["sources"],
+    optional=["sentences", "accuracy"],
+    rank=20,
+)
 
 
-def corpus_bleu(name: str, texts: Sequence[str], references: Sequence[Sequence[str]]) -> Scores:
+def corpus_bleu(name: str, texts: Sequence[str], references: Sequence[Sequence[str]]) -> Score:
     """`references` holds, for each text, its references."""
     metric = BLEU(lowercase=True, force=True)
+    single = BLEU(lowercase=True, force=True, effective_order=True)
     value = metric.corpus_score(texts, list(zip_longest(*references))).score
-    return {name: value, f"{name}_signature": str(metric.get_signature())}
+    scores = map(single.sentence_score, texts, references)
+    each = [[*score.counts, *score.totals, score.sys_len, score.ref_len] for score in scores]
+    return Score(name, value, each, str(metric.get_signature()))
 
 
-def sentence_statistics(
-    texts: Sequence[str], references: Sequence[Sequence[str]]
-) -> list[list[int]]:
-    """For each text: matches and totals of 1- to 4-grams, its length, and the reference's."""
-    metric = BLEU(lowercase=True, force=True, effective_order=True)
-    scores = map(metric.sentence_score, texts, references)
-    return [[*score.counts, *score.totals, score.sys_len, score.ref_len] for score in scores]
+def total(sums: Sequence[float]) -> float:
+    """The score of a corpus, from the sum of its sentences' statistics."""
+    *grams, length, reference_length = map(int, sums)
+    return BLEU.compute_bleu(grams[:4], grams[4:], length, reference_length, "exp").score
 
 
-def score(job: Scoring) -> Scores:
-    sources = read_sentences(job.files["sentences"])
-    texts = [output.text for output in job.outputs]
-    against: dict[str, list[Sequence[str]]] = {"bleu": [[source.text] for source in sources]}
+def score(
+    outputs: Sequence[Sentence],
+    sources: Sequence[str],
+    sentences: Sequence[Sentence] | None = None,
+    accuracy: Scores | None = None,
+) -> Iterator[Score]:
+    texts, against = [output.text for output in outputs], [[source] for source in sources]
+    yield corpus_bleu("bleu", texts, against)
     # A human rewrite brings the other humans' as its references, so that it never meets itself.
     references = [
-        o.references if o.references is not None else s.references
-        for o, s in zip(job.outputs, sources, strict=True)
+        (sentence.references or ()) if output.references is None else output.references
+        for output, sentence in zip(outputs, sentences or outputs, strict=True)
     ]
     if all(references):
-        against["reference_bleu"] = [own or () for own in references]
-    scores: Scores = {}
-    for name, targets in against.items():
-        scores |= corpus_bleu(name, texts, targets)
-        scores[f"{name}_each"] = sentence_statistics(texts, targets)
+        yield corpus_bleu("reference_bleu", texts, references)
     # SMAE's own code leaves out the rewrites that failed.
-    flipped = json.loads(job.files["accuracy"].read_bytes())["accuracy_each"]
-    if rows := [row for row, success in enumerate(flipped) if success]:
-        theirs = [against["bleu"][row] for row in rows]
-        scores |= corpus_bleu("success_bleu", [texts[row] for row in rows], theirs)
-    return scores
+    if accuracy and any(flipped := accuracy["accuracy"].each or []):
+        best = corpus_bleu("", list(compress(texts, flipped)), list(compress(against, flipped)))
+        yield Score("success_bleu", best.value, signature=best.signature)

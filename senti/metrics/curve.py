@@ -1,20 +1,25 @@
 """Oracle NLL of the samples that a generator kept while it trained."""
 
-import torch
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-from senti.data.oracle import Oracle
-from senti.metrics.inputs import Scores, Scoring
-from senti.metrics.oracle import sequences
+from senti.data.oracle import Oracle, sequences
+from senti.data.sentences import Sentence
+from senti.metrics import Metric, Score
 from senti.training.model_file import SAMPLES, read_model_file
 from senti.wordlevel.language import Language
 
+METRIC = Metric(
+    [],
+    tasks=["oracle"],
+    signature="per:token",
+    inputs=["oracle_file", "own_model"],
+    asked_by="learning_curves",
+)
 
-def score(job: Scoring) -> Scores:
-    header, tensors = read_model_file(job.files["model"])
-    language, oracle = Language(**header["language"]), Oracle(job.files["oracle"])
-    points = [
-        sequences([language.decode(row) for row in tensors[name].tolist()])
-        for name in sorted(tensors)
-        if name.startswith(SAMPLES)
-    ]
-    return {"curve": [oracle.nll(torch.from_numpy(rows)) for rows in points]}
+
+def score(outputs: Sequence[Sentence], oracle_file: Path, own_model: Path) -> Iterator[Score]:
+    header, tensors = read_model_file(own_model)
+    language, judge = Language(**header["language"]), Oracle(oracle_file)
+    points = [tensors[name].tolist() for name in sorted(tensors) if name.startswith(SAMPLES)]
+    yield Score("curve", [judge.nll(sequences(map(language.decode, rows))) for rows in points])

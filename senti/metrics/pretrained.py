@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import torch
@@ -10,11 +10,21 @@ import torch.nn.functional as F
 
 from senti.data.sentences import Sentence
 from senti.errors import SentiError
-from senti.metrics.inputs import Scores, Scoring
+from senti.metrics import Column, Metric, Score
 
 CLASSIFIER = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 LANGUAGE_MODEL = "distilbert/distilgpt2"
 SUBSET, BATCH = 1000, 25
+METRIC = Metric(
+    [
+        Column("gpt2_perplexity", "lower", decimals=0),
+        Column("distilbert_accuracy", "higher", "share", percent_in=("transfer",)),
+    ],
+    tasks=["transfer", "generation"],
+    signature=f"subset:{SUBSET}",
+    asked_by="second_judges",
+    note="DistilBERT was tuned on SST-2, so it has seen MR's training sentences.",
+)
 
 
 def pretrained(kind: str, name: str) -> tuple[Any, Any]:
@@ -61,9 +71,8 @@ def perplexity(sentences: list[Sentence]) -> float:
 
 
 @torch.no_grad()
-def score(job: Scoring) -> Scores:
-    subset = random.Random(0).sample(job.outputs, min(SUBSET, len(job.outputs)))
-    scores = {"gpt2_perplexity": perplexity(subset)}
+def score(outputs: Sequence[Sentence]) -> Iterator[Score]:
+    subset = random.Random(0).sample(outputs, min(SUBSET, len(outputs)))
+    yield Score("gpt2_perplexity", perplexity(subset))
     if {output.label for output in subset} <= {"negative", "positive"}:
-        scores["distilbert_accuracy"] = accuracy(subset)
-    return scores
+        yield Score("distilbert_accuracy", accuracy(subset))

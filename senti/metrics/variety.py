@@ -1,14 +1,28 @@
 """Novelty and diversity (SentiGAN's Eq. 10 and 11), and the share of training sentences copied."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 import numpy as np
 from scipy import sparse
 
-from senti.data.sentences import read_sentences
-from senti.metrics.inputs import Scores, Scoring
+from senti.data.sentences import Sentence
+from senti.metrics import Column, Metric, Score
+from senti.wordlevel.tokeniser import tokenise
 
+METRIC = Metric(
+    [
+        Column("novelty", "higher"),
+        Column("diversity", "higher"),
+        Column("copies", "lower", "share"),
+        Column("samples", None, decimals=0),
+    ],
+    tasks=["generation"],
+    signature="sets:tokens",
+    inputs=["train"],
+    optional=["pretokenised"],
+    rank=40,
+)
 QUERIES, CANDIDATES = 1024, 1024  # compared at a time, so that a block stays in the cache
 
 
@@ -63,12 +77,13 @@ def diversity(samples: Sequence[Sequence[str]]) -> float:
     return float(1 - nearest(samples, None).mean())  # Eq. 11
 
 
-def score(job: Scoring) -> Scores:
-    samples, training = job.tokens(job.outputs), job.tokens(read_sentences(job.files["train"]))
+def score(
+    outputs: Sequence[Sentence], train: Sequence[Sentence], pretokenised: bool = False
+) -> Iterator[Score]:
+    samples = [tokenise(output.text, pretokenised) for output in outputs]
+    training = [tokenise(sentence.text, pretokenised) for sentence in train]
     copied = set(map(tuple, samples)).intersection(map(tuple, training))
-    return {
-        "novelty": novelty(samples, training),
-        "diversity": diversity(samples),
-        "copies": sum(tuple(sample) in copied for sample in samples) / len(samples),
-        "samples": len(samples),
-    }
+    yield Score("novelty", novelty(samples, training))
+    yield Score("diversity", diversity(samples))
+    yield Score("copies", sum(tuple(sample) in copied for sample in samples) / len(samples))
+    yield Score("samples", len(samples))

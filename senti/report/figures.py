@@ -1,4 +1,4 @@
-"""Figures. Each function draws one, from the runs of a table."""
+"""Figures. Each function of `KINDS` draws one, from the runs of a table."""
 
 import io
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from senti.files import write
 from senti.report.layout import Layout
-from senti.report.summary import tidy
+from senti.report.tables import tidy
 
 MARKERS = "osD^vP*X<>h"
 
@@ -51,15 +51,15 @@ def means(records: pd.DataFrame) -> pd.DataFrame:
     return table.loc[records["system"].unique()]
 
 
-def perplexity(layout: Layout, results: Path) -> Figure:
-    return bars(tidy(layout, results), "perplexity", "Perplexity (lower is more fluent)")
+def perplexity(layout: Layout) -> Figure:
+    return bars(tidy(layout), "perplexity", "Perplexity (lower is more fluent)")
 
 
-def learning_curves(layout: Layout, results: Path) -> Figure:
+def learning_curves(layout: Layout) -> Figure:
     figure = Figure((7, 4.2), layout="constrained")
     axes = figure.subplots()
-    rows = [row for row in layout.rows if "curve" in row.measures]
-    curves = {r.system: np.array([s["curve"] for s in layout.scores(results, r)]) for r in rows}
+    rows = [row for row in layout.rows if "curve" in row.metrics]
+    curves = {r.system: np.array([s["curve"].value for s in layout.scores(r)]) for r in rows}
     for row in rows:
         curve, first = curves[row.system], 1
         if row.continues in curves:
@@ -75,9 +75,9 @@ def learning_curves(layout: Layout, results: Path) -> Figure:
     return figure
 
 
-def temperature(layout: Layout, results: Path) -> Figure:
+def temperature(layout: Layout) -> Figure:
     figure = Figure(layout="constrained")
-    for axes, records in panels(figure, tidy(layout, results)):
+    for axes, records in panels(figure, tidy(layout)):
         table, rows = means(records), layout.by_corpus()[records["corpus"].iloc[0]]
         cooled = sorted(
             (row.temperature, row.system) for row in rows if row.system.startswith("rnnlm")
@@ -96,9 +96,9 @@ def temperature(layout: Layout, results: Path) -> Figure:
     return figure
 
 
-def leaderboard(layout: Layout, results: Path) -> Figure:
+def leaderboard(layout: Layout) -> Figure:
     figure = Figure(layout="constrained")
-    for axes, records in panels(figure, tidy(layout, results), width=8.5):
+    for axes, records in panels(figure, tidy(layout), width=8.5):
         table = means(records)
         metric = "reference_bleu" if "reference_bleu" in table else "bleu"
         points = table[[metric, "accuracy"]].dropna()
@@ -108,3 +108,6 @@ def leaderboard(layout: Layout, results: Path) -> Figure:
         axes.set(xlabel=f"BLEU against {against}", ylabel="Accuracy, %")
         axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5), fontsize="small")
     return figure
+
+
+KINDS = {kind.__name__: kind for kind in (perplexity, learning_curves, temperature, leaderboard)}

@@ -1,73 +1,109 @@
-"""What a table is to hold, and where its runs' files lie."""
+"""Where each result lies, and which results a table is made of."""
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from senti.data.sentences import Sentence, read_sentences
+from senti.metrics import Scores, Task, read_scores
 from senti.settings import Strict
+
+PAPERS = {"transfer": "smae", "generation": "sentigan", "oracle": "sentigan"}
+VALIDATION = "validation/"
+
+
+class Paths(NamedTuple):
+    """The files of a corpus, and of one run on it. The rules fill the fields with wildcards."""
+
+    results: Path
+    corpus: str
+    system: str = ""
+    seed: int | str = 0
+    stage: str = ""  # or VALIDATION
+
+    def of_corpus(self, name: str) -> Path:
+        return self.results / "corpora" / self.corpus / name
+
+    def of_run(self, name: str) -> Path:
+        return self.results / "runs" / self.corpus / self.system / f"seed{self.seed}" / name
+
+    def log(self, job: str) -> Path:
+        run = f"{self.system}/seed{self.seed}/{self.stage}" if self.system else ""
+        return self.results / "logs" / self.corpus / f"{run}{job}.log"
+
+    def scores(self, metric: str) -> Path:
+        return self.of_run(f"{self.stage}scores/{metric}.json")
+
+    @property
+    def model(self) -> Path:
+        return self.of_run("model.safetensors")
+
+    @property
+    def outputs(self) -> Path:
+        return self.of_run(f"{self.stage}outputs.jsonl")
+
+    @property
+    def held_out(self) -> Path:
+        return self.of_corpus("valid.jsonl" if self.stage else "test.jsonl")
 
 
 class Row(Strict):
-    paper: str
+    task: Task
     corpus: str
     system: str
     seeds: list[int]
-    measures: list[str]
+    metrics: list[str]  # by their files' names
     published: dict[str, float]
     temperature: float = 1
     continues: str | None = None  # the system that it starts from
 
-    def folder(self, results: Path, seed: int) -> Path:
-        return results / "runs" / self.corpus / self.system / f"seed{seed}"
+    def names(self) -> dict[str, str]:
+        """The first columns of a tidy table."""
+        return {"paper": PAPERS[self.task], "corpus": self.corpus, "system": self.system}
 
 
 class Layout(Strict):
+    results: Path
     title: str
     caption: str = ""
-    metrics: list[str] | None = None
+    columns: list[str] | None = None  # by default, all that were measured
     stage: str = ""
     notes: dict[str, str]  # by corpus
     rows: list[Row]
 
-    def score_files(self, results: Path, row: Row, seed: int) -> list[Path]:
-        return [row.folder(results, seed) / f"{self.stage}scores/{m}.json" for m in row.measures]
+    def runs(self, row: Row) -> list[Paths]:
+        return [Paths(self.results, row.corpus, row.system, seed, self.stage) for seed in row.seeds]
 
-    def outputs_file(self, results: Path, row: Row) -> Path:
-        """Examples come from the first seed."""
-        return row.folder(results, row.seeds[0]) / f"{self.stage}outputs.jsonl"
-
-    def counts_file(self, results: Path, corpus: str) -> Path:
-        return results / "corpora" / corpus / "counts.json"
-
-    def inputs(self, results: Path) -> list[Path]:
-        scores = [
-            f for r in self.rows for seed in r.seeds for f in self.score_files(results, r, seed)
-        ]
-        outputs = [self.outputs_file(results, row) for row in self.rows]
-        return [*scores, *outputs, *(self.counts_file(results, corpus) for corpus in self.notes)]
-
-    def scores(self, results: Path, row: Row) -> list[dict[str, Any]]:
+    def scores(self, row: Row) -> list[Scores]:
         """Everything that was measured, for each seed."""
         return [
-            {
-                k: v
-                for file in self.score_files(results, row, seed)
-                for k, v in json.loads(file.read_bytes()).items()
-            }
-            for seed in row.seeds
+            {k: v for metric in row.metrics for k, v in read_scores(run.scores(metric)).items()}
+            for run in self.runs(row)
         ]
 
-    def outputs(self, results: Path, row: Row) -> list[Sentence]:
-        return read_sentences(self.outputs_file(results, row))
+    def outputs(self, row: Row) -> list[Sentence]:
+        """Examples come from the first seed."""
+        return read_sentences(self.runs(row)[0].outputs)
+
+    def facts(self, corpus: str, name: str = "counts.json") -> dict[str, Any]:
+        return json.loads(Paths(self.results, corpus).of_corpus(name).read_bytes())
 
     def by_corpus(self) -> dict[str, list[Row]]:
         return {corpus: [row for row in self.rows if row.corpus == corpus] for corpus in self.notes}
 
-    def full_caption(self, results: Path) -> str:
+    def full_caption(self) -> str:
         sizes = [
-            f"{corpus}: {counts['train']:,} training sentences. {note}".strip()
+            f"{corpus}: {self.facts(corpus)['train']:,} training sentences. {note}".strip()
             for corpus, note in self.notes.items()
-            for counts in [json.loads(self.counts_file(results, corpus).read_bytes())]
         ]
         return " ".join([self.caption, *sizes]).strip()
+
+
+def returned_sheets(folder: Path) -> dict[Path, list[Path]]:
+    """By rating round, oldest first, without the hidden and lock files of office programs."""
+    rounds: dict[Path, list[Path]] = {}
+    for key in sorted(folder.glob("*/key.json"), key=lambda path: (len(path.parent.name), path)):
+        for file in sorted(key.parent.glob("returned/*")):
+            if file.is_file() and not file.name.startswith((".", "~$")):
+                rounds.setdefault(key.parent, []).append(file)
+    return rounds

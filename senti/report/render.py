@@ -1,15 +1,23 @@
-"""Writing a table as CSV, Markdown and LaTeX. In each, text from a corpus stays text."""
+"""Tables as CSV, Markdown and LaTeX, and a page of them. Text from a corpus stays text."""
 
+import base64
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import jinja2
 import pandas as pd
+from markdown_it import MarkdownIt
+from markupsafe import Markup
 
 from senti.data.spreadsheet import as_text
 from senti.files import write
 
+TEMPLATE = Path(__file__).with_name("page.html")
+FIGURE = Markup(
+    '<figure><img src="data:image/png;base64,{0}" alt="{1}"><figcaption>{1}</figcaption></figure>'
+)
 LATEX = {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
     "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}",
@@ -25,6 +33,7 @@ class Marked(tuple[tuple[str, bool], ...]):
 class Report:
     data: pd.DataFrame  # tidy, for the CSV file
     blocks: dict[str, pd.DataFrame]  # in the paper's shape, by heading
+    legend: str = ""  # how to read a cell
 
 
 def markdown_text(text: str) -> str:
@@ -70,7 +79,21 @@ def latex(title: str, caption: str, blocks: dict[str, pd.DataFrame]) -> str:
 
 
 def write_report(path: Path, title: str, caption: str, report: Report) -> None:
+    caption = f"{report.legend} {caption}".strip()
     data = report.data.map(lambda cell: as_text(cell) if isinstance(cell, str) else cell)
     write(path, data.to_csv(index=False, float_format="%.6g", lineterminator="\n"))
     write(path.with_suffix(".md"), markdown(title, caption, report.blocks))
     write(path.with_suffix(".tex"), latex(title, caption, report.blocks))
+
+
+def section(path: Path) -> Markup:
+    if path.suffix == ".png":
+        return FIGURE.format(base64.b64encode(path.read_bytes()).decode(), path.name)
+    reader = MarkdownIt("commonmark", {"html": False}).enable("table")
+    return Markup(reader.render(path.read_text("utf-8")))
+
+
+def page(title: str, parts: Sequence[Path]) -> str:
+    """One self-contained HTML page, from Markdown tables and PNG figures."""
+    template = jinja2.Template(TEMPLATE.read_text("utf-8"), autoescape=True)
+    return template.render(title=title, sections=map(section, parts))

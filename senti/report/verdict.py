@@ -1,8 +1,6 @@
 """For each label of a user's corpus: how well the models did, and whether the data was enough."""
 
-import json
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -18,7 +16,7 @@ FLUENT_FROM = 1000  # training sentences of a label
 def kind_of(row: Row) -> str:
     if row.system == "real":
         return "real sentences"
-    return "rewrites" if row.paper == "smae" else "generated"
+    return "rewrites" if row.task == "transfer" else "generated"
 
 
 def shortcomings(record: dict[str, Any]) -> Iterator[str]:
@@ -31,11 +29,9 @@ def shortcomings(record: dict[str, Any]) -> Iterator[str]:
         yield f"with under {FLUENT_FROM:,} sentences, expect clumsy and repetitive text"
 
 
-def report(layout: Layout, results: Path) -> Report:
-    counts = json.loads(layout.counts_file(results, layout.rows[0].corpus).read_bytes())["labels"]
-    shares = {
-        kind_of(row): layout.scores(results, row)[0]["accuracy_by_label"] for row in layout.rows
-    }
+def verdict(layout: Layout) -> Report:
+    counts = layout.facts(layout.rows[0].corpus)["labels"]
+    shares = {kind_of(row): layout.scores(row)[0]["accuracy_by_label"].value for row in layout.rows}
     records = [
         {"label": label, "training sentences": count}
         | {kind: shares.get(kind, {}).get(label, float("nan")) for kind in NEEDED}
@@ -52,4 +48,4 @@ def report(layout: Layout, results: Path) -> Report:
     shown = data.assign(
         **{kind: data[kind].map("{:.0%}".format).replace("nan%", "") for kind in NEEDED}
     )
-    return Report(data, {heading: shown})
+    return Report(data, {heading: shown}, LEGEND)

@@ -13,11 +13,11 @@ from pydantic import (
 )
 
 from senti.data.settings import Part, Splitting
+from senti.metrics import Task
 from senti.settings import ClassifierSettings, Share, Strict
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")]
 Nested = Annotated[str, Field(pattern=r"^\w[\w.-]*(/\w[\w.-]*)*$")]
-Task = Literal["transfer", "generation", "oracle"]
 Values = Annotated[list[Any], Field(min_length=1)]
 
 
@@ -99,6 +99,10 @@ class Table(Strict):
     metrics: list[str] | None = None  # by default, all
     validation: bool = False
 
+    @property
+    def quotes_text(self) -> bool:
+        return self.kind not in ("summary", "differences", "verdict")
+
 
 class Figure(Strict):
     kind: Literal["perplexity", "learning_curves", "temperature", "leaderboard"]
@@ -115,7 +119,8 @@ class Config(Strict):
     results: str = Field(pattern=r"^[^{}]+$")
     seeds: list[Annotated[int, Field(ge=0, lt=2**31)]] = Field(min_length=1)
     device: Literal["auto", "cpu", "cuda"]
-    checkpoint_seconds: NonNegativeFloat = 60
+    checkpoint_seconds: NonNegativeFloat
+    archive_text: bool = False  # of your own corpora
     second_judges: bool = False
     ratings: str = "ratings"  # the folder of rating rounds, which no build writes to
     title: str = "SMAE and SentiGAN, rebuilt"  # of report.html

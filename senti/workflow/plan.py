@@ -129,16 +129,18 @@ class Plan:
             and corpus in (self.inherited(name, "corpora") or [corpus])
         ]
 
-    def models_behind(self, corpus: str, name: str | None) -> list[str]:
-        """The systems that are trained for the sake of this one."""
-        run = self.runs.get((corpus, name or ""))
-        return [run.trained_as, *self.models_behind(corpus, run.start_from)] if run else []
-
-    def released_for(self, corpus: str) -> list[str]:
-        """The leaderboard's rows that are not trained here."""
-        has_references = any(part.references for part in self.config.corpora[corpus].parts)
+    def systems_in(self, names: list[str], corpus: str, task: str) -> list[str]:
+        """The rows that a table's `systems` stand for. Real text alone makes no table."""
+        built = self.systems_for(corpus, task)
         others = [name for name, entry in self.config.released.items() if entry.corpus == corpus]
-        return [*others, COPY, *[HUMAN] * has_references]
+        has_references = any(part.references for part in self.config.corpora[corpus].parts)
+        others += [COPY, HUMAN] if has_references else [COPY]
+        groups = {name: [name] for name in [*built, REAL]} | {
+            "*": [system for system in built if not self.inherited(system, "control")],
+            "released": others if task == "transfer" else [],
+        }
+        chosen = [system for name in names for system in groups.get(name, [])]
+        return list(dict.fromkeys(chosen)) if set(chosen) - {REAL} else []
 
     def resolve(self, corpus: str, name: str) -> Run:
         method, start_from = self.inherited(name, "method"), self.inherited(name, "start_from")

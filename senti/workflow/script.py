@@ -1,44 +1,55 @@
-"""Running a function as a job: its parameters become options, and its faults one clear line."""
+"""What surrounds a job: its log, its processor time, and one clear line for a fault."""
 
-import argparse
-import inspect
+import gc
 import logging
 import sys
-from collections.abc import Callable
-from typing import get_origin
-
-from pydantic import validate_call
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
 
 from senti.errors import SentiError
 
+log = logging.getLogger("senti")
 
-def run(main: Callable[..., None]) -> None:
-    """A parameter that is a list takes many values, and one that is a dict takes NAME=VALUE."""
-    parameters = inspect.signature(main).parameters
-    kinds = {name: get_origin(parameter.annotation) for name, parameter in parameters.items()}
-    parser = argparse.ArgumentParser(description=inspect.getdoc(inspect.getmodule(main)))
-    parser.add_argument("--log", required=True)
-    for name, kind in kinds.items():
-        parser.add_argument(f"--{name}", required=True, nargs="*" if kind in (list, dict) else None)
-    options = vars(parser.parse_args())
-    for name, kind in kinds.items():
-        if kind is dict:
-            options[name] = dict(pair.split("=", 1) for pair in options[name])
 
-    terminal = logging.StreamHandler()
+class LogFile(logging.FileHandler):
+    def handleError(self, record: logging.LogRecord) -> None:
+        """A full disk is reported once, by the write of a result that it stops."""
+
+
+@contextmanager
+def logged(path: Path) -> Iterator[None]:
+    """The package's messages go to `path`, and its warnings to the terminal too."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    file, terminal = LogFile(path, "w", "utf-8"), logging.StreamHandler()
     terminal.setLevel(logging.WARNING)
-    handlers: list[logging.Handler] = [
-        logging.FileHandler(options.pop("log"), "w", "utf-8"),
-        terminal,
-    ]
-    logging.raiseExceptions = False  # a full disk is reported once, by the write that it stops
-    logging.basicConfig(format="%(message)s", handlers=handlers)
-    logging.getLogger("senti").setLevel(logging.INFO)
+    before, start = (log.handlers, log.propagate, log.level), time.process_time()
+    log.handlers, log.propagate = [file, terminal], False
+    log.setLevel(logging.INFO)
     try:
-        validate_call(main)(**options)
-    except SentiError as error:
-        logging.error("Error: %s", error)
-        sys.exit(1)
-    except Exception:
-        logging.exception("The job failed unexpectedly")
-        sys.exit(1)
+        yield
+    finally:
+        log.handlers, log.propagate, level = before
+        log.setLevel(level)
+        with suppress(OSError), path.with_suffix(".seconds").open("a") as times:
+            print(f"{time.process_time() - start:.1f}", file=times)
+            file.close()
+
+
+@contextmanager
+def job(snakemake: Any) -> Iterator[tuple[dict[str, Path], Path]]:
+    """For a rule's script. Gives the job's named inputs and its first output."""
+    gc.set_threshold(100_000)  # else collecting takes a third of the time of importing torch
+    files = {name: Path(path) for name, path in snakemake.input.items() if isinstance(path, str)}
+    with logged(Path(snakemake.log[0])):
+        try:
+            yield files, Path(*snakemake.output[:1])
+        except (SentiError, OSError) as error:
+            log.error("Error: %s", error)
+            sys.exit(1)
+        except Exception:
+            log.exception("The job failed unexpectedly")
+            sys.exit(1)
+    gc.freeze()  # likewise at exit

@@ -1,0 +1,19 @@
+rule outputs:
+    """A model's rewrites or samples, someone else's rewrites, or real sentences."""
+    input:
+        files(NEEDS.outputs),
+    output:
+        STAGE.outputs,
+    log:
+        STAGE.log("outputs"),
+    localrule: True
+    conda:
+        CPU_ENV
+    threads: 1
+    resources:
+        mem_mb=2000,
+    params:
+        code=job_code("outputs", NEEDS.outputs),
+        settings=settings(NEEDS.outputs),
+    script:
+        "../workflow_scripts/outputs.py"

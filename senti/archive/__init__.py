@@ -1,1 +1,0 @@
-"""A run as one file: building it, checking it and unpacking it."""

@@ -1,1 +1,0 @@
-"""Human ratings: blind sheets go out, and only returned sheets make a figure."""

@@ -1,0 +1,271 @@
+"""What each job and each table is made from. The rules and `senti.train` both ask here."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from senti import methods, metrics
+from senti.errors import SentiError
+from senti.report.layout import VALIDATION, Layout, Paths, Row, returned_sheets
+from senti.workflow.config import Table
+from senti.workflow.fingerprint import fingerprint
+from senti.workflow.plan import REAL, Plan
+
+CLASSIFIER_SEEDS = {"filter_classifier": 1001, "evaluator": 1002}
+FORMS = (".csv", ".md", ".tex")
+ARCHIVED = (
+    "corpora/*/*.safetensors",
+    "corpora/*/counts.json",
+    "model.safetensors",
+    "scores/*.json",
+)
+RATINGS = {  # by paper: the table whose runs are rated, and the files that returned sheets give
+    "smae": ("smae/table1", "smae/table2", FORMS),
+    "sentigan": ("sentigan/table1", "sentigan/figure3", (*FORMS, ".png")),
+}
+
+
+class Job(NamedTuple):
+    """The arguments of a step, which is a function `step(files, output, **settings)`."""
+
+    files: dict[str, Path]
+    output: Path
+    settings: dict[str, Any]
+    modules: tuple[str, ...] = ()  # the code that it finds by name, and so does not import
+
+
+class Needs:
+    def __init__(self, plan: Plan, folder: Path = Path()) -> None:
+        self.plan, self.config, self.folder = plan, plan.config, folder
+        self.results = folder / plan.config.results
+        self.page, self.archive = self.results / "report.html", self.results / "archive.tar.gz"
+
+    def source(self, name: str) -> Path:
+        """Where a source lies. A name that is no source is a path."""
+        path = self.config.sources[name].path if name in self.config.sources else name
+        return self.folder / path if path else self.results / "sources" / name
+
+    def model(self, at: Paths) -> Path:
+        return at._replace(system=self.plan.runs[at.corpus, at.system].trained_as).model
+
+    def classifier(self, at: Paths, name: str) -> Job:
+        files = {"train": at.of_corpus("unfiltered.jsonl"), "valid": at.of_corpus("valid.jsonl")}
+        corpus = self.config.corpora[at.corpus]
+        settings = {
+            "method": None,
+            "settings": corpus.classifier.model_dump(),
+            "seed": CLASSIFIER_SEEDS[name],
+            "code": fingerprint("senti.training.job"),
+            "pretokenised": corpus.pretokenised,
+        }
+        return Job(files, at.of_corpus(f"{name}.safetensors"), settings)
+
+    def trigram(self, at: Paths) -> Job:
+        settings = {"pretokenised": self.config.corpora[at.corpus].pretokenised}
+        files = {"train": at.of_corpus("unfiltered.jsonl")}
+        return Job(files, at.of_corpus("trigram.arpa"), settings)
+
+    def filtering(self, at: Paths) -> Job:
+        corpus = self.config.corpora[at.corpus]
+        names = {"train": "unfiltered.jsonl", "counts": "split_counts.json"}
+        if corpus.filter_threshold:
+            names["classifier"] = "filter_classifier.safetensors"
+        files = {key: at.of_corpus(name) for key, name in names.items()}
+        settings = corpus.model_dump(include={"max_tokens", "filter_threshold", "pretokenised"})
+        return Job(files, at.of_corpus("train.jsonl"), settings)
+
+    def training(self, at: Paths) -> Job:
+        run, files = self.plan.runs[at.corpus, at.system], {"train": at.of_corpus("train.jsonl")}
+        if run.task == "transfer":
+            files["valid"] = at.of_corpus("valid.jsonl")
+            files["classifier"] = at.of_corpus("filter_classifier.safetensors")
+        if run.start_from:
+            files["start"] = self.model(at._replace(system=run.start_from))
+        settings = {
+            "method": run.method,
+            "settings": run.settings,
+            "seed": int(at.seed),
+            "code": fingerprint("senti.training.job", methods.module_name(run.method)),
+            "pretokenised": self.config.corpora[at.corpus].pretokenised,
+        }
+        return Job(files, at.model, settings)
+
+    def outputs(self, at: Paths) -> Job:
+        files, settings = {"sentences": at.held_out}, dict[str, Any](kind=at.system)
+        if run := self.plan.runs.get((at.corpus, at.system)):
+            files["model"], settings = self.model(at), {"kind": "rewrites"}
+            if run.task == "generation":
+                # Validation has a draw of its own, so that no setting is tuned on the reported one.
+                seed = 2 * int(at.seed) + (1 if at.stage else 0)
+                settings = {"kind": "samples", "seed": seed, **run.sampling.model_dump()}
+                del files["sentences"]
+            return Job(files, at.outputs, settings, (methods.module_name(run.method),))
+        if at.system == REAL:
+            files["counts"] = at.of_corpus("counts.json")
+            settings["pretokenised"] = self.config.corpora[at.corpus].pretokenised
+        elif entry := self.config.released.get(at.system):
+            files |= {f"from_{n}": self.source(name) for n, name in enumerate(entry.files.values())}
+            settings = {"kind": "released", "labels": list(entry.files)}
+        return Job(files, at.outputs, settings)
+
+    def at_hand(self, at: Paths) -> dict[str, Any]:
+        """The inputs that a metric of this run may ask for. Tuning never sees the evaluator."""
+        corpus, run = self.config.corpora[at.corpus], self.plan.runs.get((at.corpus, at.system))
+        judge = "filter_classifier" if at.stage else "evaluator"
+        inputs: dict[str, Any] = {
+            "classifier": at.of_corpus(f"{judge}.safetensors"),
+            "trigram": at.of_corpus("trigram.arpa"),
+            "train": at.of_corpus("train.jsonl"),
+            "sentences": at.held_out,
+            "pretokenised": corpus.pretokenised,
+        }
+        if corpus.oracle:
+            inputs["oracle_file"] = self.source(corpus.oracle)
+        if run:
+            inputs |= {"model": self.model(at), "temperature": run.sampling.temperature}
+        if run and run.trained_as == at.system:
+            inputs["own_model"] = at.model
+        return inputs
+
+    def scoring(self, at: Paths, metric: str) -> Job:
+        offered = self.at_hand(at) | {name: at.scores(name) for name in metrics.catalogue()}
+        declared, modules = metrics.catalogue()[metric], [f"senti.metrics.{metric}"]
+        files, settings = {"outputs": at.outputs}, dict[str, Any](name=metric)
+        for name in filter(offered.__contains__, declared.inputs + declared.optional):
+            (files if isinstance(offered[name], Path) else settings)[name] = offered[name]
+        if "model" in files:
+            modules.append(methods.module_name(self.plan.runs[at.corpus, at.system].method))
+        return Job(files, at.scores(metric), settings, tuple(modules))
+
+    def row(self, table: Table, task: metrics.Task, corpus: str, system: str) -> Row:
+        config, run = self.config, self.plan.runs.get((corpus, system))
+        asked = [key for key, value in config if value is True]
+        asked += [f.kind for f in config.figures.values() if config.tables[f.table] is table]
+        inputs = list(self.at_hand(Paths(self.results, corpus, system)))
+        names = metrics.applicable(task, inputs if system == REAL else [*inputs, "sources"], asked)
+        own = methods.settings_class(run.method).measures if run else []
+        return Row(
+            task=task,
+            corpus=corpus,
+            system=system,
+            seeds=config.seeds if run else [0],
+            metrics=list(dict.fromkeys([*names, *own])),
+            published={} if table.validation else config.published.get(corpus, {}).get(system, {}),
+            temperature=run.sampling.temperature if run else 1,
+            continues=run.start_from if run else None,
+        )
+
+    @cached_property
+    def layouts(self) -> dict[str, Layout]:
+        """Of every table that has a row."""
+        config, found = self.config, {}
+        for name, table in config.tables.items():
+            rows = [
+                self.row(table, task, corpus, system)
+                for task in table.tasks
+                for corpus in dict.fromkeys(config.build.corpora)
+                if task in config.corpora[corpus].tasks and corpus in (table.corpora or [corpus])
+                for system in self.plan.systems_in(table.systems, corpus, task)
+            ]
+            notes = {metrics.catalogue()[m].note: None for row in rows for m in row.metrics}
+            if rows:
+                found[name] = Layout(
+                    results=self.results,
+                    title=table.title,
+                    caption=" ".join(filter(None, [table.caption, *notes])),
+                    columns=table.metrics,
+                    stage=VALIDATION if table.validation else "",
+                    notes={row.corpus: config.corpora[row.corpus].note for row in rows},
+                    rows=rows,
+                )
+        return found
+
+    def layout(self, table: str) -> Layout:
+        if table not in self.layouts:
+            raise SentiError(
+                f"{table} would be empty: `build` leaves out all its systems or corpora"
+            )
+        return self.layouts[table]
+
+    @property
+    def built(self) -> list[str]:
+        """The tables of the default target."""
+        return [name for name in self.config.build.tables or self.layouts if name in self.layouts]
+
+    def trained_for(self, at: Paths) -> list[Paths]:
+        """The runs whose models this one rests on, in the order of their training."""
+        run = self.plan.runs.get((at.corpus, at.system))
+        earlier = self.trained_for(at._replace(system=run.start_from or "")) if run else []
+        return [*earlier, at._replace(system=run.trained_as, stage="")] if run else []
+
+    def jobs(self, layout: Layout) -> Iterator[Job]:
+        for row in layout.rows:
+            for at in layout.runs(row):
+                yield self.filtering(at)
+                yield from map(self.training, self.trained_for(at))
+                yield self.outputs(at)
+                yield from (self.scoring(at, metric) for metric in row.metrics)
+
+    def behind(self, table: str) -> list[Path]:
+        """Every result that a table rests on. Naming the steps between brings back a lost one."""
+        layout = self.layout(table)
+        files = [file for job in self.jobs(layout) for file in (*job.files.values(), job.output)]
+        for corpus in layout.notes:
+            sources = map(self.source, self.config.corpora[corpus].sources())
+            files += [file for file in sources if file.is_relative_to(self.results / "sources")]
+            files.append(Paths(self.results, corpus).of_corpus("counts.json"))
+        return list(dict.fromkeys(files))
+
+    def sheets(self, paper: str) -> dict[Path, list[Path]]:
+        return returned_sheets(self.folder / self.config.ratings / paper)
+
+    def shown_by(self, table: str) -> list[Path]:
+        """The files of a table, of the figures of its runs, and of their human ratings."""
+        names = [table + form for form in FORMS]
+        names += [f"{name}.png" for name, f in self.config.figures.items() if f.table == table]
+        for paper, (rated, name, forms) in RATINGS.items():
+            if rated == table and self.sheets(paper):
+                names += [name + form for form in forms]
+        return [self.results / name for name in names]
+
+    def page_parts(self, tables: list[str]) -> list[Path]:
+        return [f for table in tables for f in self.shown_by(table) if f.suffix in (".md", ".png")]
+
+    def everything(self) -> list[Path]:
+        files = [f for table in self.built for f in (*self.shown_by(table), *self.behind(table))]
+        return [self.page, *dict.fromkeys(files)]
+
+    def set_aside_stale(self) -> None:
+        """After a failure, move to stale/ each table that rests on a file that is now missing.
+
+        Snakemake records a job's new settings even if it fails, and looks for a missing file only
+        on the way to another. Left in place, tables of the old settings would count as current.
+        """
+        groups = [(self.shown_by(table), self.behind(table)) for table in self.layouts]
+        groups += [([self.page], self.page_parts(self.built)), ([self.archive], [self.page])]
+        for files, needed in groups:
+            for file in [] if all(map(Path.exists, needed)) else filter(Path.exists, files):
+                target = self.results / "stale" / file.relative_to(self.results)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                file.replace(target)
+
+    def keeps_private(self, corpus: str) -> bool:
+        entry, sources = self.config.corpora[corpus], self.config.sources
+        local = any(name not in sources or sources[name].path for name in entry.sources())
+        return bool(local or entry.private) and not self.config.archive_text
+
+    def archived(self) -> tuple[list[str], list[Path]]:
+        """The tables and files of the archive: no corpus, and no text of a private one."""
+        tables, files = [], []
+        for name in self.built:
+            layout = self.layout(name)
+            private = set(filter(self.keeps_private, layout.notes))
+            if not (private and self.config.tables[name].quotes_text):
+                tables.append(name)
+                files += self.shown_by(name)
+            for row in layout.rows:
+                if row.corpus not in private and (row.corpus, row.system) in self.plan.runs:
+                    files += [at.outputs for at in layout.runs(row)]
+            files += [f for f in self.behind(name) if any(map(f.match, ARCHIVED))]
+        return tables, list(dict.fromkeys(files))
