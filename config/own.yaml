@@ -1,14 +1,16 @@
-# What `senti train` builds. It adds the corpus, and epochs that suit the corpus's size.
+# What `senti train` builds. senti/workflow/recipe.py adds the systems, and epochs that suit the file.
 title: Models from your reviews
 seeds: [0]
 
 build:
   corpora: [reviews]
-  systems: [editor, sentigan]
-  tables: [own/verdict, own/scores, own/rewrites, own/samples]
+  tables: [own/verdict, own/reading, own/scores, own/rewrites, own/samples]
 
 sampling:
   samples: 1000
+
+sources:
+  reviews.jsonl: {path: reviews.jsonl}
 
 corpora:
   reviews:
@@ -28,23 +30,28 @@ tables:
     title: Was the data enough?
     kind: verdict
     tasks: [transfer, generation]
-    systems: [real, editor, sentigan]
+    systems: [real, "*"]
+  own/reading:
+    title: How the file was read
+    kind: reading
+    tasks: [generation]
+    systems: ["*"]
   own/scores:
     title: Held-out scores, beside real text
     caption: >-
-      editor is the rewriter, and its bleu says how much of a sentence it keeps. sentigan is the
-      generator. Lower perplexity is more fluent. copies is the share of raw samples that repeat a
-      training sentence; senti generate withholds those.
+      A rewriter's bleu says how much of a sentence it keeps. Lower perplexity is more fluent.
+      copies is the share of raw samples that repeat a training sentence; senti generate withholds
+      those.
     tasks: [transfer, generation]
-    systems: [real, editor, sentigan]
+    systems: [real, "*"]
     metrics: [accuracy, bleu, perplexity, novelty, diversity, copies]
   own/rewrites:
     title: Rewrites of held-out sentences
     kind: examples
     tasks: [transfer]
-    systems: [editor]
+    systems: ["*"]
   own/samples:
     title: Generated sentences
     kind: examples
     tasks: [generation]
-    systems: [sentigan]
+    systems: ["*"]

@@ -1,13 +1,64 @@
 """Flip the sentiment of a sentence, or generate sentences that have one."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from os import PathLike
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from senti.errors import SentiError
+
+if TYPE_CHECKING:  # importing senti stays quick
+    from pandas import DataFrame
+
+    from senti.generating import Generator
+    from senti.rewriting import Rewriter
+
+__all__ = ["Run", "SentiError", "load", "train"]
+
+
+@dataclass
+class Run:
+    rewriter: "Rewriter" = field(repr=False)
+    generator: "Generator" = field(repr=False)
+    report: Path
 
 
 def load(path: str | PathLike[str], device: str = "cpu") -> Any:
     """Open a model file: a rewriter has `rewrite(texts, to)`, a generator `generate(label, n)`."""
-    from pathlib import Path
-
     from senti.training.model_file import load_model
 
     return load_model(Path(path), device)
+
+
+def train(
+    reviews: "DataFrame | str | PathLike[str]",
+    out: str | PathLike[str],
+    *,
+    text: str | int | None = None,
+    label: str | int | None = None,
+    scale: str | None = None,
+    encoding: str = "utf-8",
+    device: str = "auto",
+    config: Mapping[str, Any] | str | PathLike[str] | None = None,
+    profile: str | None = None,
+) -> Run:
+    """Train a rewriter and a generator into the folder `out`, as `senti train` does."""
+    from senti.workflow import own
+
+    try:
+        rewriter, generator, report = own.train(
+            Path(reviews) if isinstance(reviews, str | PathLike) else reviews,
+            Path(out),
+            lambda lines: print(*lines, sep="\n", flush=True),
+            device=device,
+            config=config if config is None or isinstance(config, Mapping) else Path(config),
+            profile=profile,
+            text_column=None if text is None else str(text),
+            label_column=None if label is None else str(label),
+            scale=scale,
+            encoding=encoding,
+        )
+    except OSError as error:
+        raise SentiError(str(error)) from error
+    return Run(load(rewriter), load(generator), report)

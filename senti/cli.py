@@ -1,18 +1,17 @@
 """The `senti` command. Each subcommand imports what it needs, so that --help answers at once."""
 
 import json
+import os
+import signal
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
 import click
 
 import senti
 from senti.errors import SentiError
-
-if TYPE_CHECKING:
-    from senti.data.inspection import Inspection
 
 MODEL = click.argument("model", type=click.Path(path_type=Path))
 ARCHIVE = click.argument("archive", type=click.Path(exists=True, dir_okay=False, path_type=Path))
@@ -23,6 +22,10 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except SentiError as error:
+            raise click.ClickException(str(error)) from error
+        except BrokenPipeError:  # as after `| head`; click ends quietly
+            raise
+        except OSError as error:
             raise click.ClickException(str(error)) from error
 
 
@@ -49,8 +52,12 @@ def text_lines(stream: BinaryIO) -> Iterable[str]:
 
 
 def print_lines(lines: Iterable[str]) -> None:
-    sys.stdout.buffer.writelines(f"{line}\n".encode() for line in lines)
-    sys.stdout.buffer.flush()
+    try:
+        sys.stdout.buffer.writelines(f"{line}\n".encode() for line in lines)
+        sys.stdout.buffer.flush()
+    except OSError:  # else Python would try the same bytes again at exit, and say so
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
 
 
 def reading_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -72,20 +79,16 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def inspected(file: Path, options: dict[str, Any]) -> "Inspection":
-    from senti.data.inspection import Inspection
-    from senti.data.reviews import read_reviews
-    from senti.data.settings import Reading
-
-    return Inspection(read_reviews(file, Reading(**options)))
-
-
 @main.command()
 @reading_options
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def inspect(file: Path, as_json: bool, **options: Any) -> None:
     """Show what is read from a review file, and what is dropped and why."""
-    inspection = inspected(file, options)
+    from senti.data.inspection import Inspection
+    from senti.data.reviews import read_reviews
+    from senti.data.settings import Reading
+
+    inspection = Inspection(read_reviews(file, Reading(**options)))
     if as_json:
         print_lines([json.dumps(inspection.summary(), indent=2, ensure_ascii=False)])
     else:
@@ -108,20 +111,12 @@ def inspect(file: Path, as_json: bool, **options: Any) -> None:
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Settings to merge in.",
 )
-def train(
-    file: Path, out: Path, profile: str | None, device: str, config: Path | None, **options: Any
-) -> None:
+def train(file: Path, out: Path, **options: Any) -> None:
     """Train a rewriter and a generator on a review file."""
-    from senti.own.building import PRODUCTS, build, check_folder
+    from senti.workflow import own
 
-    check_folder(out, file)
-    inspection = inspected(file, options)
-    if obstacle := inspection.obstacle():
-        raise SentiError(f"cannot train on {file}: {obstacle}")
-    print_lines(inspection.lines())
-    print_lines([f"Training takes some minutes. Logs: {out}/work/results/logs"])
-    build(inspection, out, profile, device, config)
-    print_lines(str(out / name) for name in PRODUCTS)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # waits for the worker
+    print_lines(map(str, own.train(file, out, print_lines, **options)))
 
 
 @main.command()
@@ -153,9 +148,9 @@ def generate(model: Path, label: str, n: int, seed: int | None, temperature: flo
 @ARCHIVE
 def verify(archive: Path) -> None:
     """Check every file of an archive against its manifest."""
-    from senti.report import archive as archives
+    from senti.report.archive import verify
 
-    archives.verify(archive)
+    verify(archive)
     click.echo(f"{archive} matches its manifest")
 
 
@@ -164,7 +159,7 @@ def verify(archive: Path) -> None:
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 def restore(archive: Path, folder: Path) -> None:
     """Unpack an archive into a new folder, where its tables rebuild without training."""
-    from senti.report import archive as archives
+    from senti.report.archive import restore
 
-    archives.restore(archive, folder)
+    restore(archive, folder)
     click.echo(f"Restored. To rebuild the tables, run snakemake in {folder}")

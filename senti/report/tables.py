@@ -13,7 +13,7 @@ import pandas as pd
 from senti import metrics
 from senti.report.layout import Layout, Row
 from senti.report.render import Marked, Report, write_report
-from senti.report.verdict import verdict
+from senti.report.verdict import reading, verdict
 from senti.wordlevel.tokeniser import normalise
 
 HEADINGS = {"transfer": "Rewriting", "generation": "Generation", "oracle": "Oracle"}
@@ -182,7 +182,7 @@ def errors(layout: Layout) -> Report:
     return Report(data.drop(columns="cell"), blocks, legend)
 
 
-KINDS = {kind.__name__: kind for kind in (summary, differences, examples, errors, verdict)}
+KINDS = {kind.__name__: kind for kind in (summary, differences, examples, errors, verdict, reading)}
 
 
 def write_table(kind: str, layout: Layout, output: Path) -> None:

@@ -1,10 +1,11 @@
-"""For each label of a user's corpus: how well the models did, and whether the data was enough."""
+"""The tables of `senti train`: how a file was read, and whether it held enough of each label."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 
+from senti.data.privacy import KINDS
 from senti.report.layout import Layout, Row
 from senti.report.render import Report
 
@@ -31,7 +32,8 @@ def shortcomings(record: dict[str, Any]) -> Iterator[str]:
 
 def verdict(layout: Layout) -> Report:
     counts = layout.facts(layout.rows[0].corpus)["labels"]
-    shares = {kind_of(row): layout.scores(row)[0]["accuracy_by_label"].value for row in layout.rows}
+    rows = reversed(layout.rows)  # the first system of each kind is the one that is handed over
+    shares = {kind_of(row): layout.scores(row)[0]["accuracy_by_label"].value for row in rows}
     records = [
         {"label": label, "training sentences": count}
         | {kind: shares.get(kind, {}).get(label, float("nan")) for kind in NEEDED}
@@ -49,3 +51,20 @@ def verdict(layout: Layout) -> Report:
         **{kind: data[kind].map("{:.0%}".format).replace("nan%", "") for kind in NEEDED}
     )
     return Report(data, {heading: shown}, LEGEND)
+
+
+def reading(layout: Layout) -> Report:
+    corpus = layout.rows[0].corpus
+    facts, counts = layout.facts(corpus, "reading.json"), layout.facts(corpus)
+    data = pd.DataFrame(
+        [
+            (label, facts["labels"][label], *row.values())
+            for label, row in facts["examples"].items()
+        ],
+        columns=["label", "rows", "label in the file", "text"],
+    )
+    removed = pd.DataFrame(
+        [(words, counts.get(kind, 0)) for kind, words in KINDS.items()],
+        columns=["it held", "sentences"],
+    )
+    return Report(data, {"A row of each label": data, "Removed as private": removed})

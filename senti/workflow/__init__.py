@@ -1,1 +1,1 @@
-"""What the Snakefile needs: the config, the runs it asks for, and rebuild triggers."""
+"""The checked config, what each job needs, and the steps that the rules and `senti.train` share."""

@@ -92,7 +92,7 @@ class Released(Strict):
 class Table(Strict):
     title: str
     caption: str = ""
-    kind: Literal["summary", "examples", "errors", "differences", "verdict"] = "summary"
+    kind: Literal["summary", "examples", "errors", "differences", "verdict", "reading"] = "summary"
     tasks: list[Task]
     systems: list[str]  # "*" stands for every system that is no control
     corpora: list[str] | None = None  # by default, all that are built

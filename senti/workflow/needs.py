@@ -214,7 +214,10 @@ class Needs:
         for corpus in layout.notes:
             sources = map(self.source, self.config.corpora[corpus].sources())
             files += [file for file in sources if file.is_relative_to(self.results / "sources")]
-            files.append(Paths(self.results, corpus).of_corpus("counts.json"))
+            at = Paths(self.results, corpus)
+            files.append(at.of_corpus("counts.json"))
+            if self.config.tables[table].kind == "reading":  # `senti train` writes it
+                files.append(at.of_corpus("reading.json"))
         return list(dict.fromkeys(files))
 
     def sheets(self, paper: str) -> dict[Path, list[Path]]:

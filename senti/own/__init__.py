@@ -1,1 +1,0 @@
-"""`senti inspect` and `senti train`: the workflow, run on a user's own file."""
