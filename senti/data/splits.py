@@ -1,10 +1,12 @@
 """Dividing a corpus so that no held-out sentence is ever trained on."""
 
+import gc
 import hashlib
 import math
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
@@ -79,6 +81,19 @@ def distinct(
     return splits
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Sentences form no cycles, and searching them for one would take a quarter of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@collector_paused()
 def divide(
     reviews: Iterable[tuple[Review, Split | None]], settings: Splitting
 ) -> tuple[Splits, Counter[str]]:

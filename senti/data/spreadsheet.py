@@ -57,7 +57,7 @@ def decoded(content: bytes, encoding: str, advice: str = ADVICE) -> str:
         raise SentiError(f"line {line} is not {encoding} text; {advice}") from error
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        raise SentiError(f"line {line} is not {encoding} text; {advice}")
+        raise SentiError(f"line {line} has a NUL byte, so it is not {encoding} text; {advice}")
     return text.removeprefix("\ufeff")
 
 

@@ -45,18 +45,26 @@ class Table(NamedTuple):
     separator: str = ","
 
 
+def literals(text: str) -> Iterator[Any]:
+    """A Python literal on each line, as in McAuley's dumps. It is read, never run."""
+    for number, line in enumerate(map(str.strip, split_lines(text)), 1):
+        try:
+            if line:
+                yield ast.literal_eval(line)
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError) as error:
+            raise SentiError(f"line {number} is not a Python dict, as the first line is") from error
+
+
 def json_records(text: str) -> list[Any]:
-    """One document or one a line. A line may be a Python literal, which is read and never run."""
+    """One document or one a line: either is found under the suffix .json."""
     decoder, records = json.JSONDecoder(parse_float=str, parse_int=str), []
     position = 0
-    try:
-        if re.match(r"\s*\{'", text):
-            return [ast.literal_eval(line.strip()) for line in split_lines(text) if line.strip()]
-        while start := VALUE.search(text, position):
+    while start := VALUE.search(text, position):
+        try:
             record, position = decoder.raw_decode(text, start.start())
-            records.append(record)
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError) as error:
-        raise SentiError(f"it is not valid JSON: {error}") from error
+        except (json.JSONDecodeError, RecursionError) as error:
+            raise SentiError(f"it is not valid JSON: {error}") from error
+        records.append(record)
     return unwrapped(records[0]) if len(records) == 1 else records
 
 
@@ -147,7 +155,9 @@ def file_table(name: PurePath, content: bytes, encoding: str) -> Table:
     if suffix in WORKBOOK:
         return Table(workbook_rows(content))
     text = decoded(content, encoding)
-    if suffix in JSON or re.match(r"""\s*\{["']""", text):
+    if re.match(r"\s*\{'", text):
+        return record_table(list(literals(text)))
+    if suffix in JSON or re.match(r'\s*\{"', text):
         return record_table(json_records(text))
     rows, separator = delimited_rows(text)
     return Table(rows, None, separator)
