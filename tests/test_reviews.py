@@ -202,6 +202,16 @@ def test_another_scale_needs_the_option(read, values):
         read(rated([*values] * 4))
 
 
+def test_a_rating_that_names_its_scale_is_read_on_it(read):
+    labels = [r.label for r in read(rated(["5", "4", "2", "0.5", "3/10", "4/4"])).labelled]
+    assert labels == ["positive"] * 2 + ["negative"] * 3 + ["positive"]
+
+
+def test_one_star_is_never_taken_for_praise(read):
+    with pytest.raises(SentiError, match="--scale"):
+        read([["review", "stars"], *rated([0, 1] * 5)[1:]])
+
+
 def test_the_scale_option(read):
     labels = [review.label for review in read(rated(range(1, 11)), scale="1-10").labelled]
     assert labels == ["negative"] * 3 + ["positive"] * 3

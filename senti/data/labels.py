@@ -14,7 +14,8 @@ RATING = regex.compile(
 )
 OPINION = regex.compile(
     r"(?:very |not |non-?|un|dis)?[ _]?"
-    r"(?:pos|neg|(?:pos|poz|neg|nég)[ia]ti[vf]\w{0,3}|ne?utr\w{1,3}|mixed|recommend(?:ed)?|satisfied)"
+    r"(?:pos|neg|(?:pos|poz|neg|nég)[ia]ti[vf]\w{0,3}|ne?utr\w{1,3}|mixed"
+    r"|recommend(?:ed)?|satisfied|happy)"
 )
 RARE_SHARE, RARE_ROWS = 0.01, 10  # a label under both is taken for a slip
 MOST_CLASSES = 50
@@ -67,11 +68,8 @@ def parse_scale(scale: str) -> tuple[float, float]:
     return float(match[1]), float(match[2])
 
 
-def evident_scale(counts: Counter[float], stated: set[float]) -> tuple[float, float]:
-    """`stated` holds the highest ratings that the cells name, as in 4/10."""
+def evident_scale(counts: Counter[float]) -> tuple[float, float]:
     total = counts.total()
-    if len(stated) == 1 and min(stated) > 1:
-        return 1, min(stated)
 
     def only_slips_outside(low: float, high: float) -> bool:
         """A number that another scale would explain is evidence of that scale, however rare."""
@@ -84,9 +82,9 @@ def evident_scale(counts: Counter[float], stated: set[float]) -> tuple[float, fl
     if only_slips_outside(0, 1) and (0 in counts or len(counts) == 1):
         return 0, 1
     reaches_five = any(4 < value <= 5 for value in counts) or len(counts) == 1
-    if reaches_five and only_slips_outside(0, 5) and counts[0] <= total / 4 and len(stated) < 2:
+    if reaches_five and only_slips_outside(0, 5) and counts[0] <= total / 4:
         return 1, 5  # where 0 means unrated
-    common = ", ".join(f"{value:g} ({n:,} rows)" for value, n in sorted(counts.most_common(8)))
+    common = ", ".join(f"{value:g} ({n:,} rows)" for value, n in sorted(counts.most_common(12)))
     raise SentiError(
         f"the labels are neither 0 and 1 nor five stars: {common}. Add their range, such as "
         f"--scale {min(counts):g}-{max(counts):g}, or --scale classes if the numbers are names"
@@ -97,20 +95,28 @@ def meaning(cells: Counter[str], scale: str | None) -> Meaning:
     """`cells` counts the tidied cells of the column."""
     names = Counter({name: count for name, count in cells.items() if name not in MISSING})
     ratings = {name: found for name in names if (found := rating(name))}
-    numbers = Counter[float]()
-    for name, (value, _) in ratings.items():
-        numbers[value] += names[name]
-    if scale == "classes" or (not scale and numbers.total() <= names.total() / 2):
+    bare, stated = Counter[float](), Counter[float]()  # values such as 4; the 10 of 4/10
+    for name, (value, highest) in ratings.items():
+        if highest:
+            stated[highest] += names[name]
+        else:
+            bare[value] += names[name]
+    if scale == "classes" or (not scale and bare.total() + stated.total() <= names.total() / 2):
         fewest = min(RARE_ROWS, RARE_SHARE * names.total())
         kept = {n: regex.sub(r"^(\d+)[.,]0$", r"\1", n) for n in names if names[n] >= fewest}
         return Meaning(kept, dict.fromkeys(names.keys() - kept.keys(), STRAY), "names")
 
-    stated = {highest for _, highest in ratings.values() if highest}
-    low, high = parse_scale(scale) if scale else evident_scale(numbers, stated)
+    if scale:
+        low, high = parse_scale(scale)
+    elif stated.total() > bare.total():
+        low, high = 1, stated.most_common(1)[0][0]
+    else:
+        low, high = evident_scale(bare)
     labels, dropped = {}, dict.fromkeys(names, STRAY)
     for name, (value, highest) in ratings.items():
-        below_one_star = not scale and low == 1 and (0 < value < 1 or (value == 0 and highest))
-        if low <= value <= high or below_one_star:
+        if highest and highest > 1 and not scale and 0 <= value <= highest:
+            labels[name], dropped[name] = polarity(value, 1, highest), MIDDLE
+        elif low <= value <= high or (not scale and low == 1 and 0 < value < 1):  # half a star
             labels[name], dropped[name] = polarity(value, low, high), MIDDLE
     quarter = (high - low) / 4
     rule = f"{low:g} to {high:g}: up to {low + quarter:g} is negative, from {high - quarter:g}"

@@ -28,7 +28,8 @@ OPENERS = {"will", "hope", "rich"}  # names too, but they start many sentences
 MONTHS = {"april", "may", "june", "august"}
 TITLES = {"mr", "mrs", "ms", "dr", "prof", "herr", "frau", "mme", "sra", "mbak", "named", "regards"}
 ARTICLES = {"a", "an", "the", "my", "our", "your", "this", "new", "old"}
-STREETS = ("street", "st", "road", "rd", "avenue", "ave", "lane", "boulevard", "blvd", "crescent")
+STREETS = ("street", "st", "road", "rd", "avenue", "ave", "lane", "boulevard", "blvd", "terrace")
+RELATIVES = {"son", "daughter", "wife", "husband", "brother", "sister", "friend", "grandson"}
 STRETCHED = regex.compile(r"(.)\1\1")
 GLUED = regex.compile(rf"[{UNSPACED}\p{{Hangul}}]")
 ADDRESSED = regex.compile(
@@ -105,7 +106,7 @@ class Usage:
             if count > max(FEW_REVIEWS * 4, len(reviews) / 50) and self.frequency[word] < EVERYDAY
         }
         self.given, self.family = listed("first") - topics, listed("last") - topics
-        self.starts = self.rare | self.given | TITLES  # no other word can start a name
+        self.starts = self.rare | self.given | TITLES | RELATIVES  # no other starts a name
 
     def is_name(self, form: str, inside: bool) -> bool:
         """By itself. `inside` says that it has a capital which its place does not explain."""
@@ -116,15 +117,17 @@ class Usage:
         if word in self.local_given or word in OPENERS:
             stands_out = form.istitle() and (self.forms[form] <= FEW_REVIEWS or word in OPENERS)
             return stands_out or (is_rare and not ALSO_WORDS.fullmatch(word))
-        if not is_rare or frequency > FREQUENT or word in self.things or STRETCHED.search(word):
+        if not is_rare or frequency > FREQUENT or STRETCHED.search(word):
             return False
+        if word in self.things:
+            return word in self.family and frequency < UNCOMMON
         inside = inside and self.capitals_tell
         is_listed = (word in self.given or word in self.family) and (len(word) > 3 or inside)
         if self.forms[word]:  # someone writes it in lower case
             repeated = word in self.unheard and self.words[word] > 1
             return frequency < UNCOMMON if is_listed else repeated
         if is_listed:
-            return frequency < COMMON or (inside and word in self.local_family)
+            return frequency < COMMON or (self.capitals_tell and word in self.local_family)
         if self.words[word] == 1 and len(word) < 5:  # more often a slip or an acronym
             return False
         plainly_cased = form.istitle() or form.isupper() or form.startswith("Mc")
@@ -137,6 +140,8 @@ class Usage:
         capitalised = first.istitle() and second.istitle()
         if given in TITLES:
             return family in self.rare or second.istitle()
+        if given in RELATIVES and family in self.given and family in self.rare:
+            return self.frequency[family] < FREQUENT
         if family in STREETS and capitalised and given in self.rare:
             return True
         if given not in self.given or len(given) < 3 or given == family:
@@ -153,7 +158,7 @@ class Usage:
     def names(self, forms: Sequence[str]) -> Iterator[tuple[str, ...]]:
         """The words of each name in a sentence."""
         words = list(map(str.lower, forms))
-        is_headline = sum(map(str.istitle, forms[1:])) > max(len(forms) / 2, 2)
+        is_headline = sum(map(str.istitle, forms[1:])) > max(len(forms) / 2, 3)
         for n in compress(range(len(words)), map(self.starts.__contains__, words)):
             inside = n > 0 and not is_headline and forms[n].istitle()
             if self.is_name(forms[n], inside):
@@ -182,18 +187,19 @@ def glued_names(reviews: Sequence[Sequence[str]]) -> set[str]:
     return {text for own in found for text, names in own.items() if names & rare}
 
 
+def word_forms(text: str) -> list[str]:
+    plain = text.replace("’", "'").replace("name is ", "named ")
+    return list(map(sys.intern, WORD.findall(plain)))
+
+
 def naming_sentences(reviews: Sequence[Sequence[str]]) -> set[str]:
     """The sentences with a rare name. A rare word of a name is a name wherever else it stands."""
-    forms = {
-        text: list(map(sys.intern, WORD.findall(text.replace("’", "'"))))
-        for review in reviews
-        for text in review
-    }
+    forms = {text: word_forms(text) for review in reviews for text in review}
     usage = Usage([[forms[text] for text in review] for review in reviews])
     found = [{text: set(usage.names(forms[text])) for text in review} for review in reviews]
     sharing = Counter(name for own in found for name in set().union(*own.values()))
     rare = {name for name, count in sharing.items() if count <= FEW_REVIEWS}
-    words = usage.rare.intersection(chain.from_iterable(rare)) - {*TITLES, *STREETS}
+    words = usage.rare.intersection(chain.from_iterable(rare)) - {*TITLES, *STREETS, *RELATIVES}
     written = {form for form in usage.forms if form.lower() in words}
     written -= {word for word in words if usage.frequency[word] > COMMON}  # `bird`, but not `Bird`
     return glued_names(reviews) | {

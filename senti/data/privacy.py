@@ -60,7 +60,7 @@ PAYMENT = any_of(
     r"(?:\bend(?:s|ing)(?: in| with)?|\blast (?:four|4)(?: digits)?|[x*•]{4})[-: ]{0,2}\d{4}\b",
 )
 HOUSE = r"\b\d{1,5}[a-z]?,? (?!stars?\b|min|hour|mile|day|year|time|block|[gt]b)"
-PLACES = r"(?:drive|dr|way|court|ct|place|close|square|circle|gardens|row|grove|hill|walk|park)\b"
+PLACES = r"(?:drive|dr|way|court|ct|place|close|square|circle|gardens|grove|hill|walk|crescent)\b"
 ADDRESS = any_of(
     rf"{HOUSE}(?:(?!(?:the|a|of|on|my|and) )[\w'.]{{1,20}} ){{1,3}}(?:{'|'.join(STREETS)})\b",
     rf"{HOUSE}(?-i:(?:\p{{Lu}}\w{{1,20}} ){{1,3}}(?=\p{{Lu}})){PLACES}",  # 14 Maple Drive
@@ -80,11 +80,13 @@ DIGIT_WORDS = any_of(r"\b(?:(?:zero|oh|one|two|three|four|five|six|seven|eight|n
 CUES = (
     "order|invoice|ticket|case|booking|reservation|confirmation|account|customer|member(?:ship)?"
     "|ref(?:erence)?|serial|tracking|claim|policy|passport|plate|room|code|pin|id|username"
+    "|parcel|shipment|voucher|login|instagram"
 )
 CUED = rf"\b(?:{CUES})(?:[.:# ]{{1,3}}(?:number|no|is|was)\b){{0,2}}[.:# ]{{1,3}}"
 ORDER = any_of(rf"(?:{CUED}|[a-z])\Z")
 IDENTIFIER = any_of(
     rf"{CUED}(?=[a-z-]{{0,12}}\d)(?!\d\d?(?:st|nd|rd|th)\b)(\w[\w-]{{2,40}})",  # order A-17
+    r"\b([a-z]{1,4}-\d{4,9}-\w{1,9})",  # ZX-4821-QP
     r"# ?(\d{3,40})|(?<!\d)(?!\d{2,3}000\b)(\d{5,40})",  # #482, 48213
     r"\b(?=\w{6})([a-z]{0,4}(?:\d{1,3}[a-z]{1,4}){2,9}\d{0,3})\b",  # X7K9QP, but not WH1000XM4
 )

@@ -31,8 +31,9 @@ TEXT = FIRM_TEXT | {"content", "comment", "comments", "feedback"}
 BESIDE_TEXT = {"title", "summary", "headline", "name", "reply", "response", "date", "reference"}
 FIRM_LABEL = {"label", "sentiment", "polarity", "rating", "stars", "star", "starrating"}
 LABEL = FIRM_LABEL | {"overallrating", "score", "overall"}
-LOOSE_LABEL = {"class", "target"}
-COUNTS = {"votes", "vote", "helpful", "helpfulness", "funny", "likes", "count", "verified", "id"}
+LOOSE_LABEL = {"class", "target", "emotion", "mood"}
+NO_OPINION = {"votes", "vote", "upvotes", "helpful", "helpfulness", "useful", "funny", "likes"}
+NO_OPINION |= {"count", "quantity", "qty", "nights", "month", "verified", "id"}
 SIDES = {
     "negative": {"negative", "cons", "disliked", "dislikes"},
     "positive": {"positive", "pros", "liked", "likes"},
@@ -189,7 +190,7 @@ def label_column(columns: list[Column], name: str | None) -> Column:
     if name:
         return asked_for(name, "label", columns)
     fitting = [c for c in columns if is_classes(c.cells) or (c.mentions(LABEL) and c.is_ratings())]
-    fitting = [column for column in fitting if not column.mentions(COUNTS)]
+    fitting = [column for column in fitting if not column.mentions(NO_OPINION)]
     likely = [column for column in fitting if column.mentions(LABEL) or column.is_opinions()]
     likely = [c for c in likely if len(c.cells) > max(len(other.cells) for other in likely) / 2]
     opinions = [column for column in likely if column.is_opinions()]
@@ -295,6 +296,8 @@ def table_reviews(table: Table, options: Reading) -> Reviews:
         names[cell] = tidy(cell)
         counts[names[cell]] += count
     labels, reasons, description = meaning(counts, scale)
+    if not scale and label.mentions({"star", "stars"}) and labels.get("1") == "positive":
+        raise SentiError(f"{label.name!r} holds only 0 and 1. Add --scale 0-1 or --scale 1-5")
     reviews = Reviews(text.name, label.name, description, [], dropped, {})
     for row in rows:
         review, name = plain(row[text.number]), names[row[label.number]]

@@ -20,6 +20,7 @@ SEPARATORS = "\t;|,"  # those that are rare in prose come first, and win a tie
 PAIRS = {" ": re.compile(r"(__label__\S+|\d) (.*)"), "@": re.compile(r"(.*)@([\w -]{1,40})")}
 ADVICE = "name the file's encoding with --encoding, such as --encoding cp1252"
 WORKBOOK = (".xlsx", ".xlsm")
+UNREADABLE = (OSError, EOFError, BadZipFile, zlib.error, RuntimeError, LookupError, ValueError)
 SAMPLE_ROWS = 1000
 MAX_BYTES = 10**9
 Rows = list[list[str]]
@@ -45,7 +46,7 @@ def naming(source: object) -> Iterator[None]:
         yield
     except SentiError as error:
         raise SentiError(f"{name}: {error}") from error
-    except (OSError, EOFError, BadZipFile, zlib.error, RuntimeError, LookupError) as error:
+    except UNREADABLE as error:
         raise SentiError(f"{name}: it cannot be read ({error})") from error
 
 

@@ -183,17 +183,18 @@ def unsplit(name: str) -> str:
 def paired_rows(lists: Mapping[PurePath, list[str]]) -> Rows:
     """Where files such as val_labels.txt go line for line with others, such as val_text.txt."""
     rows: Rows = []
-    for name in (name for name in lists if "label" in name.name.lower()):
+    for name in (
+        name for name in lists if "label" in name.name.lower() and is_classes(lists[name])
+    ):
         partners = [
             lines
             for other, lines in lists.items()
             if other != name and len(lines) == len(lists[name]) and other.parent == name.parent
             if SPLIT.findall(other.name) == SPLIT.findall(name.name)
         ]
-        if is_classes(lists[name]):
-            if len(partners) != 1:
-                raise SentiError(f"{name} holds labels, but no one file has a text for each line")
-            rows += map(list, zip(partners[0], lists[name], strict=True))
+        if len(partners) != 1:
+            raise SentiError(f"{name} holds labels, but no one file has a text for each line")
+        rows += map(list, zip(partners[0], lists[name], strict=True))
     return rows
 
 
@@ -235,7 +236,7 @@ def folder_table(files: Mapping[PurePath, bytes], encoding: str) -> Table:
     for name in sorted(name for name in files if name.suffix.lower() in LISTS):
         with naming(name):
             texts[name] = decoded(files[name], encoding)
-    lists = {name: [line.strip() for line in split_lines(text)] for name, text in texts.items()}
+    lists = {name: list(map(str.strip, split_lines(text.rstrip()))) for name, text in texts.items()}
     if len(texts) > 1 and not all(map(is_table, texts.values())):
         return Table(paired_rows(lists) or named_rows(texts), ["text", "label"])
     for name in sorted(files.keys() - texts.keys()) or texts:
