@@ -20,7 +20,7 @@ from senti.data.settings import Reading
 from senti.data.spreadsheet import delimited_rows
 from senti.data.tables import Table, table_bytes, write_table
 from senti.errors import SentiError
-from senti.own.building import MARKER, check_folder
+from senti.workflow.own import MARKER, check_folder
 
 TEXTS = [
     "Great kettle, boils fast",

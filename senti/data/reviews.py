@@ -66,6 +66,10 @@ class Column(NamedTuple):
         some = self.cells[:: len(self.cells) // 200 + 1]
         return sum(map(word_count, some)) >= 2.5 * len(some) > 0
 
+    def is_references(self) -> bool:
+        """Human rewrites, as opposed to a booking's reference."""
+        return self.mentions({"references"}) or (self.mentions({"reference"}) and self.is_wordy())
+
     def is_ratings(self) -> bool:
         return sum(rating(cell) is not None for cell in self.cells) > len(self.cells) / 2
 
@@ -289,7 +293,7 @@ def table_reviews(table: Table, options: Reading) -> Reviews:
     else:
         text, scale = text_column(columns, options.text_column), options.scale
         label = label_column([c for c in columns if c is not text], options.label_column)
-        references = [c.number for c in columns if c.mentions({"reference", "references"})]
+        references = [column.number for column in columns if column.is_references()]
 
     names, counts = dict[str, str](), Counter[str]()
     for cell, count in Counter(row[label.number] for row in rows).items():
