@@ -1,0 +1,236 @@
+"""The judges: three pretrained models gather evidence, and a calibration turns it into chances."""
+
+import json
+import math
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import torch
+import transformers
+from safetensors.torch import load_file
+from scipy.special import expit, logit
+from torch import Tensor, nn
+from tqdm import tqdm
+
+from senti.data.sentences import Sentence
+from senti.data.text import split_sentences
+from senti.errors import SentiError
+from senti.files import sha256
+from senti.judges.spelling import readable
+from senti.pretrained.adapters import adapted, pretrained
+from senti.pretrained.bases import Base
+from senti.training.devices import CPU, mixed_precision
+
+ROBERTA = Base("FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b")
+INFERENCE = Base("cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24")
+EMBEDDER = Base(
+    "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+)
+SHIPPED = Path(__file__).parent
+READER_FILE, CALIBRATION_FILE = "reader.safetensors", "calibration.json"
+FORMAT = 1
+
+METRICS = ("polarity", "grammar", "similarity", "joint")
+LABELS = ("negative", "positive")
+OPPOSITE = {"negative": "positive", "positive": "negative"}
+HEADS = (
+    "acceptable",  # in CoLA's sense
+    "intact",  # not corrupted; it only helps to teach the others
+    "rated_grammar",
+    "leaning",  # towards positive, on the whole
+    "rated_negative",
+    "rated_positive",
+    "holds_negative",  # in any clause
+    "holds_positive",
+)
+RELATIONS = ("contradiction", "entailment", "neutral")
+SAME_SUBJECT = 0.7  # a higher cosine only means that more words were left alone
+OTHER_SUBJECT = (0.1, 0.5)  # similarity fades in between these cosines
+# The logits at which it counts as even that a rewrite has kept its source's opinion.
+KEPT_AT = {"holds_old": 1.0, "entails": 2.0}
+RANK = 16
+BATCH_TOKENS = 1024
+PASSAGE_BYTES = 200  # a token is a byte at least, so any two passages fit in 512 tokens
+
+
+class Reader(nn.Module):
+    """RoBERTa with an adapter, and a logit for each of `HEADS`."""
+
+    def __init__(self, weights: Mapping[str, Tensor] | None = None, **options: Any) -> None:
+        super().__init__()
+        self.tokeniser = pretrained(transformers.AutoTokenizer, ROBERTA)
+        base = pretrained(transformers.AutoModel, ROBERTA, add_pooling_layer=False, **options)
+        self.encoder = adapted(base, RANK, weights)
+        self.heads = nn.Linear(base.config.hidden_size, len(HEADS))
+        if weights:
+            self.heads.load_state_dict({name: weights[name] for name in ("weight", "bias")})
+            self.encoder = self.encoder.merge_and_unload()
+
+    def forward(self, **tokens: Tensor) -> Tensor:
+        """Tokens (texts, length) to logits (texts, heads)."""
+        return self.heads(mean_state(self.encoder, tokens))
+
+
+def mean_state(encoder: Any, tokens: Mapping[str, Tensor]) -> Tensor:
+    mask = tokens["attention_mask"].unsqueeze(2)
+    return (encoder(**tokens).last_hidden_state.float() * mask).sum(1) / mask.sum(1)
+
+
+@torch.no_grad()
+def run(model: Callable[[Any], Tensor], tokeniser: Any, inputs: Sequence[Any], task: str) -> Tensor:
+    """(inputs, outputs) for texts or pairs of texts. Each distinct one is read once."""
+    distinct = sorted(set(inputs))
+    lengths = dict(zip(distinct, map(len, tokeniser(distinct).input_ids), strict=True))
+    distinct.sort(key=lengths.__getitem__, reverse=True)
+    outputs: dict[Any, Tensor] = {}
+    bar = tqdm(desc=task, total=len(distinct), delay=2, leave=False, disable=None)
+    with mixed_precision(CPU), bar:
+        while (done := len(outputs)) < len(distinct):
+            size = math.ceil(BATCH_TOKENS / lengths[distinct[done]])
+            batch = distinct[done : done + size]
+            tokens = tokeniser(batch, padding=True, return_tensors="pt")
+            outputs.update(zip(batch, model(tokens).float(), strict=True))
+            bar.update(len(batch))
+    return torch.stack([outputs[one] for one in inputs])
+
+
+def classify(base: Base, inputs: Sequence[Any]) -> Tensor:
+    model = pretrained(transformers.AutoModelForSequenceClassification, base)
+    tokeniser = pretrained(transformers.AutoTokenizer, base)
+    return run(lambda tokens: model(**tokens).logits, tokeniser, inputs, base.name)
+
+
+def embed(texts: Sequence[str]) -> Tensor:
+    model = pretrained(transformers.AutoModel, EMBEDDER)
+    tokeniser = pretrained(transformers.AutoTokenizer, EMBEDDER)
+    return run(lambda tokens: mean_state(model, tokens), tokeniser, texts, EMBEDDER.name)
+
+
+def read(texts: Sequence[str], folder: Path) -> Tensor:
+    reader = Reader(load_file(folder / READER_FILE)).eval()
+    return run(lambda tokens: reader(**tokens), reader.tokeniser, texts, ROBERTA.name)
+
+
+def passages(text: str) -> list[str]:
+    """A short text whole, a long one by sentences, and a long sentence in parts."""
+    if len(text.encode()) <= PASSAGE_BYTES:
+        return [text]
+    parts = split_sentences(text)
+    if len(parts) == 1:
+        parts = textwrap.wrap(text, min(PASSAGE_BYTES, len(text) * 2 // 3))
+    return [passage for part in parts for passage in passages(part)]
+
+
+def passage_table(texts: Mapping[int, str]) -> pd.DataFrame:
+    """`row`, `passage` and `size` for each passage of each row's text."""
+    found = [(row, one, len(one) + 1) for row in texts for one in passages(readable(texts[row]))]
+    return pd.DataFrame(found, columns=["row", "passage", "size"])
+
+
+def weighted_means(values: pd.DataFrame, weights: pd.Series, rows: pd.Series) -> pd.DataFrame:
+    totals = values.mul(weights, axis=0).groupby(rows).sum()
+    return totals.div(weights.groupby(rows).sum(), axis=0)
+
+
+def text_evidence(parts: pd.DataFrame, labels: Sequence[str], folder: Path) -> pd.DataFrame:
+    """Logits for each row of a passage table. Those on sentiment favour the row's label."""
+    heads = pd.DataFrame(read(list(parts.passage), folder).numpy(), columns=HEADS)
+    wants_positive = np.array(labels)[parts.row] == "positive"
+
+    def sides(head: str) -> tuple[pd.Series, pd.Series]:
+        pro, con = heads[f"{head}_positive"], heads[f"{head}_negative"]
+        return pro.where(wants_positive, con), con.where(wants_positive, pro)
+
+    holds_new, holds_old = sides("holds")
+    leaning = heads.leaning.where(wants_positive, -heads.leaning)
+    opinion = pd.DataFrame({"leaning": leaning, "rated_label": sides("rated")[0]})
+    # A passage counts towards sentiment as far as it has an opinion, so facts cost nothing.
+    opinionated = expit(np.maximum(holds_new, holds_old))
+    form = heads[["acceptable", "rated_grammar"]]
+    return (
+        weighted_means(form, parts["size"], parts.row)
+        .join(weighted_means(opinion, opinionated, parts.row))
+        .assign(holds_old=holds_old.groupby(parts.row).max())
+    )
+
+
+def pair_evidence(parts: pd.DataFrame, sources: pd.DataFrame) -> pd.DataFrame:
+    """How each rewrite stands to its source, from their passage tables."""
+    vectors = nn.functional.normalize(embed([*parts.passage, *sources.passage]))
+    new, old = vectors.split([len(parts), len(sources)])
+    parts_of, pairs, cosines = parts.groupby("row").indices, [], {}
+    for row, places in sources.groupby("row").indices.items():
+        candidates = parts_of[row]
+        nearest = candidates[(old[places] @ new[candidates].T).argmax(1).numpy()]
+        pairs += zip(parts.passage.iloc[nearest], sources.passage.iloc[places], strict=True)
+        cosines[row] = torch.cosine_similarity(new[candidates].sum(0), old[places].sum(0), 0).item()
+    chances = classify(INFERENCE, pairs).double().softmax(1).numpy()
+    relations = pd.DataFrame(logit(chances), columns=RELATIONS).groupby(sources.row)
+    return pd.DataFrame(
+        {
+            "cosine": pd.Series(cosines).clip(upper=SAME_SUBJECT),
+            "unrelated": relations.neutral.mean(),
+            "entails": relations.entailment.min(),  # a review's facts may stay, but not all of it
+        }
+    )
+
+
+def evidence(sentences: Sequence[Sentence], folder: Path = SHIPPED) -> pd.DataFrame:
+    """What the models find, a row for each sentence. Findings that need a source may be NaN."""
+    parts = passage_table({row: one.text for row, one in enumerate(sentences)})
+    sources = passage_table(
+        {row: one.source for row, one in enumerate(sentences) if one.source is not None}
+    )
+    found = text_evidence(parts, [one.label for one in sentences], folder)
+    if sources.empty:
+        return found.assign(cosine=np.nan, unrelated=np.nan, entails=np.nan)
+    return found.join(pair_evidence(parts, sources))
+
+
+def calibration(folder: Path) -> dict[str, dict[str, float]]:
+    """For each rated aspect, a logistic regression: an `intercept`, and weights of findings."""
+    stored = json.loads((folder / CALIBRATION_FILE).read_text("utf-8"))
+    if stored["format"] != FORMAT:
+        raise SentiError(f"the judges in {folder} have format {stored['format']}, not {FORMAT}")
+    return stored["aspects"]
+
+
+def verdicts(found: pd.DataFrame, aspects: Mapping[str, Mapping[str, float]]) -> pd.DataFrame:
+    """`METRICS`, from 0 to 1, for each row of evidence."""
+    found = found.astype(float).assign(intercept=1.0)
+    rated_well = {
+        aspect: expit(found[list(weights)] @ pd.Series(weights))
+        for aspect, weights in aspects.items()
+    }
+    # Raters often pass a half-turned or unrelated rewrite, so these two factors are not fitted.
+    turned = expit(pd.Series(KEPT_AT) - found[list(KEPT_AT)]).prod(axis=1)
+    on_subject = np.interp(found.cosine, OTHER_SUBJECT, (0, 1))
+    polarity = rated_well["sentiment"] * turned.where(found.entails.notna(), 1.0)
+    grammar, similarity = rated_well["grammar"], rated_well["content"] * on_subject
+    scores = (polarity, grammar, similarity, polarity * grammar * similarity)
+    return pd.DataFrame(dict(zip(METRICS, scores, strict=True)))
+
+
+def judge(sentences: Sequence[Sentence], folder: Path = SHIPPED) -> pd.DataFrame:
+    """`METRICS` in percent, a row for each sentence. Its `label` is the one that was asked for.
+
+    Without a `source`, `similarity` and `joint` are NaN. A text without a word scores 0.
+    Each call loads the models, one at a time, so judge many sentences at once.
+    """
+    if unknown := {one.label for one in sentences} - set(LABELS):
+        raise SentiError(f"the judges know positive and negative, not the label {min(unknown)!r}")
+    if not sentences:
+        return pd.DataFrame(columns=METRICS, dtype=float)
+    aspects = calibration(folder)
+    worded = [any(map(str.isalpha, one.text)) for one in sentences]
+    return verdicts(evidence(sentences, folder), aspects).mul(np.where(worded, 100, 0), axis=0)
+
+
+def signature(folder: Path = SHIPPED) -> str:
+    """What scores depend on. Compare only those that have the same signature."""
+    reader, fitted = (sha256(folder / name)[:8] for name in (READER_FILE, CALIBRATION_FILE))
+    return f"judges:{FORMAT}|{ROBERTA}+{reader}|{EMBEDDER}|{INFERENCE}|calibration:{fitted}"
