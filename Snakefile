@@ -13,6 +13,7 @@ configfile: f"{workflow.basedir}/config/config.yaml"
 
 
 include: "rules/common.smk"
+include: "rules/targets.smk"
 include: "rules/data.smk"
 include: "rules/classifiers.smk"
 include: "rules/training.smk"
@@ -25,12 +26,12 @@ include: "rules/reference.smk"
 
 
 onerror:
-    NEEDS.set_aside_stale()
+    set_aside_stale()
 
 
 rule all:
     """Everything that needs no human rater."""
     default_target: True
     input:
-        lambda wildcards: NEEDS.everything(),
+        everything,
     localrule: True

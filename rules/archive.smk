@@ -1,8 +1,9 @@
 rule archive:
     input:
-        lambda wildcards: [NEEDS.page, *NEEDS.archived()[1]],
+        NEEDS.page,
+        results=lambda wildcards: archived_files(),
     output:
-        NEEDS.archive,
+        ARCHIVE,
     log:
         RESULTS / "archive.log",  # outside the logs that it bundles
     localrule: True
@@ -14,5 +15,6 @@ rule archive:
     params:
         code=source_digest(Path(workflow.basedir)),
         config=lambda wildcards: CONFIG.model_dump(mode="json"),
+        page=lambda wildcards: list(map(str, NEEDS.page_parts(archived_tables()))),
     script:
         "../workflow_scripts/archive.py"

@@ -12,9 +12,9 @@ from senti.data.tables import text_files
 from senti.errors import SentiError
 from senti.files import sha256
 from senti.report.archive import source_digest
-from senti.report.layout import VALIDATION, Paths
+from senti.report.layout import VALIDATION, Paths, returned_sheets
 from senti.workflow.fingerprint import ROOT, fingerprint
-from senti.workflow.needs import FORMS, RATINGS, Needs
+from senti.workflow.needs import RATINGS, Needs
 from senti.workflow.plan import COPY, HUMAN, REAL, Plan
 
 try:
@@ -89,36 +89,6 @@ def corpus_sources(wildcards):
 def within(paths):
     """A folder's time does not show an edit to one of its files."""
     return [file for p in map(Path, paths) for file in (text_files(p) if p.is_dir() else [p])]
-
-
-def layout(table):
-    return NEEDS.layout(table).model_dump(mode="json")
-
-
-def rated(paper):
-    return RATINGS[paper][0]
-
-
-def rating_tables(paper):
-    _, name, forms = RATINGS[paper]
-    return multiext(str(RESULTS / name), *forms)
-
-
-def rating_files(paper):
-    if not (rounds := NEEDS.sheets(paper)):
-        raise WorkflowError(
-            f"This is built from human ratings only, and no sheet has come back. Start a round with"
-            f" `snakemake rate_{paper}`, then put the filled sheets in"
-            f" {CONFIG.ratings}/{paper}/round<N>/returned/."
-        )
-    sheets = [file for folder, own in rounds.items() for file in (folder / "key.json", *own)]
-    return [*sheets, *NEEDS.behind(rated(paper))]
-
-
-def reference_files(wildcards):
-    """The figures, and the tables that hold no corpus text."""
-    tables = [name for name in NEEDS.built if not CONFIG.tables[name].quotes_text]
-    return [file for name in tables for file in NEEDS.shown_by(name) if file.suffix != ".tex"]
 
 
 def longer_each_attempt(minutes):

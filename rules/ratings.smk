@@ -1,7 +1,7 @@
 rule rate_smae:
     """Start a round of human ratings. It declares no output, so no build can delete a sheet."""
     input:
-        lambda wildcards: NEEDS.behind(rated("smae")),
+        lambda wildcards: behind(rated("smae")),
     log:
         LOGS / "ratings/rate_smae.log",
     localrule: True
@@ -19,7 +19,7 @@ rule rate_smae:
 
 use rule rate_smae as rate_sentigan with:
     input:
-        lambda wildcards: NEEDS.behind(rated("sentigan")),
+        lambda wildcards: behind(rated("sentigan")),
     log:
         LOGS / "ratings/rate_sentigan.log",
     params:

@@ -1,8 +1,8 @@
 rule table:
     input:
-        lambda wildcards: NEEDS.behind(wildcards.table),
+        lambda wildcards: behind(wildcards.table),
     output:
-        multiext(str(RESULTS / "{table}"), *FORMS),
+        all_forms([RESULTS / "{table}.md"]),
     log:
         LOGS / "tables/{table}.log",
     wildcard_constraints:
@@ -23,7 +23,7 @@ rule table:
 
 rule figure:
     input:
-        lambda wildcards: NEEDS.behind(CONFIG.figures[wildcards.figure].table),
+        lambda wildcards: behind(CONFIG.figures[wildcards.figure].table),
     output:
         RESULTS / "{figure}.png",
     log:

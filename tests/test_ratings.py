@@ -1,6 +1,9 @@
 """The ratings here are made up, to test the arithmetic."""
 
 import csv
+import json
+import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -94,3 +97,16 @@ def test_a_sheet_whose_texts_moved_is_refused(folder, tmp_path):
 def test_krippendorffs_alpha():
     # Observed disagreement is 1/2. Expected, over the 12 ordered pairs of 1, 2, 4, 4, it is 54/12.
     assert agreement(pd.DataFrame([[1, 2], [4, 4], [3, None]])) == pytest.approx(1 - 0.5 / 4.5)
+
+
+def test_a_key_of_the_first_release_takes_returned_sheets(tmp_path):
+    folder = tmp_path / "ratings/sentigan/round1"
+    (folder / "returned").mkdir(parents=True)
+    shutil.copy(Path(__file__).parent / "fixtures/rating-key-format-1.json", folder / "key.json")
+    items = json.loads((folder / "key.json").read_bytes())["items"]
+    rows = [
+        [name, item["text"], 5 if item["system"] == "real" else 2] for name, item in items.items()
+    ]
+    with (folder / "returned/a.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([["id", "text", "intelligibility"], *rows])
+    assert summary(tmp_path)["mean"].to_dict() == {"real": 5, "rnnlm": 2}

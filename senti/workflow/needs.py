@@ -1,6 +1,5 @@
 """What each job and each table is made from. The rules and `senti.train` both ask here."""
 
-from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,16 +12,9 @@ from senti.workflow.fingerprint import fingerprint
 from senti.workflow.plan import REAL, Plan
 
 CLASSIFIER_SEEDS = {"filter_classifier": 1001, "evaluator": 1002}
-FORMS = (".csv", ".md", ".tex")
-ARCHIVED = (
-    "corpora/*/*.safetensors",
-    "corpora/*/counts.json",
-    "model.safetensors",
-    "scores/*.json",
-)
-RATINGS = {  # by paper: the table whose runs are rated, and the files that returned sheets give
-    "smae": ("smae/table1", "smae/table2", FORMS),
-    "sentigan": ("sentigan/table1", "sentigan/figure3", (*FORMS, ".png")),
+RATINGS = {  # by paper: the table whose runs are rated, and what returned sheets give
+    "smae": ("smae/table1", ["smae/table2.md"]),
+    "sentigan": ("sentigan/table1", ["sentigan/figure3.md", "sentigan/figure3.png"]),
 }
 
 
@@ -39,7 +31,7 @@ class Needs:
     def __init__(self, plan: Plan, folder: Path = Path()) -> None:
         self.plan, self.config, self.folder = plan, plan.config, folder
         self.results = folder / plan.config.results
-        self.page, self.archive = self.results / "report.html", self.results / "archive.tar.gz"
+        self.page = self.results / "report.html"
 
     def source(self, name: str) -> Path:
         """Where a source lies. A name that is no source is a path."""
@@ -199,76 +191,13 @@ class Needs:
         earlier = self.trained_for(at._replace(system=run.start_from or "")) if run else []
         return [*earlier, at._replace(system=run.trained_as, stage="")] if run else []
 
-    def jobs(self, layout: Layout) -> Iterator[Job]:
-        for row in layout.rows:
-            for at in layout.runs(row):
-                yield self.filtering(at)
-                yield from map(self.training, self.trained_for(at))
-                yield self.outputs(at)
-                yield from (self.scoring(at, metric) for metric in row.metrics)
-
-    def behind(self, table: str) -> list[Path]:
-        """Every result that a table rests on. Naming the steps between brings back a lost one."""
-        layout = self.layout(table)
-        files = [file for job in self.jobs(layout) for file in (*job.files.values(), job.output)]
-        for corpus in layout.notes:
-            sources = map(self.source, self.config.corpora[corpus].sources())
-            files += [file for file in sources if file.is_relative_to(self.results / "sources")]
-            at = Paths(self.results, corpus)
-            files.append(at.of_corpus("counts.json"))
-            if self.config.tables[table].kind == "reading":  # `senti train` writes it
-                files.append(at.of_corpus("reading.json"))
-        return list(dict.fromkeys(files))
-
-    def sheets(self, paper: str) -> dict[Path, list[Path]]:
-        return returned_sheets(self.folder / self.config.ratings / paper)
-
-    def shown_by(self, table: str) -> list[Path]:
-        """The files of a table, of the figures of its runs, and of their human ratings."""
-        names = [table + form for form in FORMS]
-        names += [f"{name}.png" for name, f in self.config.figures.items() if f.table == table]
-        for paper, (rated, name, forms) in RATINGS.items():
-            if rated == table and self.sheets(paper):
-                names += [name + form for form in forms]
-        return [self.results / name for name in names]
-
     def page_parts(self, tables: list[str]) -> list[Path]:
-        return [f for table in tables for f in self.shown_by(table) if f.suffix in (".md", ".png")]
-
-    def everything(self) -> list[Path]:
-        files = [f for table in self.built for f in (*self.shown_by(table), *self.behind(table))]
-        return [self.page, *dict.fromkeys(files)]
-
-    def set_aside_stale(self) -> None:
-        """After a failure, move to stale/ each table that rests on a file that is now missing.
-
-        Snakemake records a job's new settings even if it fails, and looks for a missing file only
-        on the way to another. Left in place, tables of the old settings would count as current.
-        """
-        groups = [(self.shown_by(table), self.behind(table)) for table in self.layouts]
-        groups += [([self.page], self.page_parts(self.built)), ([self.archive], [self.page])]
-        for files, needed in groups:
-            for file in [] if all(map(Path.exists, needed)) else filter(Path.exists, files):
-                target = self.results / "stale" / file.relative_to(self.results)
-                target.parent.mkdir(parents=True, exist_ok=True)
-                file.replace(target)
-
-    def keeps_private(self, corpus: str) -> bool:
-        entry, sources = self.config.corpora[corpus], self.config.sources
-        local = any(name not in sources or sources[name].path for name in entry.sources())
-        return bool(local or entry.private) and not self.config.archive_text
-
-    def archived(self) -> tuple[list[str], list[Path]]:
-        """The tables and files of the archive: no corpus, and no text of a private one."""
-        tables, files = [], []
-        for name in self.built:
-            layout = self.layout(name)
-            private = set(filter(self.keeps_private, layout.notes))
-            if not (private and self.config.tables[name].quotes_text):
-                tables.append(name)
-                files += self.shown_by(name)
-            for row in layout.rows:
-                if row.corpus not in private and (row.corpus, row.system) in self.plan.runs:
-                    files += [at.outputs for at in layout.runs(row)]
-            files += [f for f in self.behind(name) if any(map(f.match, ARCHIVED))]
-        return tables, list(dict.fromkeys(files))
+        """Each table, the figures of its runs, and their human ratings if sheets have come back."""
+        names = []
+        for table in tables:
+            names.append(f"{table}.md")
+            names += [f"{name}.png" for name, f in self.config.figures.items() if f.table == table]
+            for paper, (rated, reports) in RATINGS.items():
+                if rated == table and returned_sheets(self.folder / self.config.ratings / paper):
+                    names += reports
+        return [self.results / name for name in names]

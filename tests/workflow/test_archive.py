@@ -8,10 +8,12 @@ import pytest
 from click.testing import CliRunner
 
 from senti.cli import main
-from senti.data.sentences import read_sentences
-from tests.workflow.project import Project
+from senti.data.demo import demo_sentences
+from senti.data.sentences import read_sentences, write_sentences
+from tests.workflow.project import ROOT, Project
 
 ARCHIVE = "results/archive.tar.gz"
+OLD_ARCHIVE = ROOT / "tests/fixtures/archive-format-1.tar.gz"  # written by senti 0.1.0
 
 
 def senti(*arguments):
@@ -101,3 +103,56 @@ def test_a_restored_run_rebuilds_its_tables_without_training(built, tmp_path):
     restored.run()
     assert restored.trained() == set()
     assert restored.sums("*.csv", "outputs.jsonl") == built.sums("*.csv", "outputs.jsonl")
+
+
+def test_restoring_onto_or_under_a_file_gets_one_line(tmp_path):
+    (tmp_path / "file").write_text("mine")
+    for target in ("file", "file/folder"):
+        result = senti("restore", OLD_ARCHIVE, tmp_path / target)
+        assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
+    assert (tmp_path / "file").read_text() == "mine"
+
+
+def test_an_archive_of_the_first_release_verifies_and_restores(tmp_path):
+    assert senti("verify", OLD_ARCHIVE).exit_code == 0
+    assert senti("restore", OLD_ARCHIVE, tmp_path).exit_code == 0
+    for name, content in contents(OLD_ARCHIVE).items():
+        assert (tmp_path / name).read_bytes() == content
+    model = tmp_path / "results/runs/demo/rnnlm/seed0/model.safetensors"
+    assert len(senti("generate", model, "--label", "negative", "-n", 3).stdout.splitlines()) == 3
+
+
+@pytest.mark.slow
+def test_an_archive_of_the_first_release_rebuilds_with_its_own_code(tmp_path):
+    assert senti("restore", OLD_ARCHIVE, tmp_path).exit_code == 0
+    restored = Project(tmp_path)
+    before = restored.sums("*.safetensors")
+    restored.forget_logs()
+    (restored / "results/sentigan/table1.csv").unlink()
+    restored.run()
+    assert "demo,rnnlm,perplexity" in (restored / "results/sentigan/table1.csv").read_text()
+    assert (restored.trained(), restored.sums("*.safetensors")) == (set(), before)
+
+
+@pytest.mark.slow
+def test_it_holds_no_text_of_a_users_corpus_unless_asked(tmp_path):
+    mine = tmp_path / "elsewhere/mine.jsonl"
+    write_sentences(mine, demo_sentences(300))
+    project = Project.create(tmp_path / "project")
+    project.configure(f"corpora: {{demo: {{parts: [{{source: '{mine}', format: jsonl}}]}}}}")
+    project.configure("corpora: {demo: {filter_threshold: 0}}")
+    project.configure("build: {corpora: [demo], systems: [smae], tables: [table1, smae/table5]}")
+    texts = [sentence.text.encode() for sentence in read_sentences(mine)]
+
+    project.run(ARCHIVE)
+    files = contents(project / ARCHIVE)
+    whole = b"\n".join(files.values())
+    assert not [text for text in [*texts, str(tmp_path).encode()] if text in whole]
+    assert not [name for name in files if name.endswith("outputs.jsonl")]
+    assert b"Table 1 of both papers" in files["results/report.html"]
+
+    project.configure("archive_text: true")
+    project.run(ARCHIVE)
+    files = contents(project / ARCHIVE)
+    assert any(text in files["results/report.html"] for text in texts)
+    assert "results/runs/demo/smae/seed0/outputs.jsonl" in files

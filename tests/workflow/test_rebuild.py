@@ -2,9 +2,12 @@
 
 import re
 from fnmatch import fnmatch
+from statistics import fmean
 
+import pandas as pd
 import pytest
 
+from senti.data.sentences import read_sentences
 from tests.workflow.project import ROOT
 
 TABLES = {"table1.csv", "report.html"}
@@ -36,6 +39,11 @@ def test_touches_comments_and_a_move_to_another_folder_run_nothing(project):
         for path in project.folder.glob(pattern):
             project.append(path, "\n# a comment\n")
     assert project.planned() == set()
+
+
+def test_a_scripts_code(project):
+    project.append("workflow_scripts/table.py", CODE)
+    assert project.planned() == TABLES
 
 
 def test_where_and_how_jobs_run_changes_nothing(project):
@@ -110,19 +118,26 @@ def test_deleted_files_come_back_and_no_model_is_trained_again(project):
     assert project.trained() == set()
 
 
-def test_a_failed_job_is_still_due_afterwards(project):
+def test_a_failed_job_leaves_no_table_looking_current(project):
+    before = (project / "results/table1.csv").read_bytes()
     project.configure("systems: {smae: {settings: {learning_rate: 1.0e+30}}}")
     assert "not finite" in project.run("results/table1.csv", succeeds=False)
     assert "runs/demo/smae/seed0/model.safetensors" in project.planned("results/table1.csv")
+    for name in ("table1.csv", "report.html", "archive.tar.gz"):
+        assert not (project / "results" / name).exists()
+    assert (project / "results/stale/table1.csv").read_bytes() == before
 
 
-def test_a_new_method_needs_one_folder_and_one_entry(project):
-    """The example of docs/architecture.md, taken from the page."""
+def test_a_new_method_and_a_new_metric_are_one_file_each(project):
+    """The examples of docs/architecture.md, taken from the page."""
     page = (ROOT / "docs/architecture.md").read_text()
     for name, code in re.findall(r"```python\n# (\S+)\n(.*?)```", page, re.S):
-        (project / name).parent.mkdir(exist_ok=True)
         (project / name).write_text(code)
     project.configure(re.search(r"```yaml\n(.*?)```", page, re.S)[1])
     project.configure("build: {systems: [suffix], corpora: [demo]}")
     project.run("results/table1.csv")
-    assert "smae,demo,suffix,bleu," in (project / "results/table1.csv").read_text()
+    table = pd.read_csv(project / "results/table1.csv").set_index(["system", "metric"])["mean"]
+    sources = read_sentences(project / "results/corpora/demo/test.jsonl")
+    assert table["suffix", "words"] == pytest.approx(
+        fmean(len(source.text.split()) + 1 for source in sources), abs=1e-3
+    )

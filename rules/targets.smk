@@ -1,0 +1,115 @@
+# Lists of files: what a table rests on, and what the default target and the archive hold.
+
+ARCHIVE = RESULTS / "archive.tar.gz"
+ARCHIVED = (
+    "corpora/*/*.safetensors",
+    "corpora/*/counts.json",
+    "model.safetensors",
+    "scores/*.json",
+)
+
+
+def layout(table):
+    return NEEDS.layout(table).model_dump(mode="json")
+
+
+def jobs_behind(table):
+    found = NEEDS.layout(table)
+    for row in found.rows:
+        for at in found.runs(row):
+            yield NEEDS.filtering(at)
+            yield from map(NEEDS.training, NEEDS.trained_for(at))
+            yield NEEDS.outputs(at)
+            yield from (NEEDS.scoring(at, metric) for metric in row.metrics)
+
+
+def behind(table):
+    """Every result that a table rests on. Naming the steps between brings back a lost one."""
+    found = [file for job in jobs_behind(table) for file in (*job.files.values(), job.output)]
+    for corpus in NEEDS.layout(table).notes:
+        sources = map(NEEDS.source, CONFIG.corpora[corpus].sources())
+        found += [file for file in sources if file.is_relative_to(RESULTS / "sources")]
+        found.append(Paths(RESULTS, corpus).of_corpus("counts.json"))
+        if CONFIG.tables[table].kind == "reading":  # `senti train` writes what it needs
+            found.append(Paths(RESULTS, corpus).of_corpus("reading.json"))
+    return list(dict.fromkeys(found))
+
+
+def all_forms(parts):
+    forms = {".md": [".csv", ".md", ".tex"], ".png": [".png"]}
+    return [part.with_suffix(form) for part in parts for form in forms[part.suffix]]
+
+
+def shown_by(*tables):
+    return all_forms(NEEDS.page_parts(tables))
+
+
+def everything(wildcards):
+    steps = dict.fromkeys(file for table in NEEDS.built for file in behind(table))
+    return [NEEDS.page, *shown_by(*NEEDS.built), *steps]
+
+
+def set_aside_stale():
+    """After a failure, move to stale/ each table that rests on a file that is now missing.
+
+    Snakemake records a job's new settings even if it fails, and looks for a missing file only on
+    the way to another. Left in place, the tables of the old settings would count as current.
+    """
+    groups = [(shown_by(table), behind(table)) for table in NEEDS.layouts]
+    groups += [([NEEDS.page], shown_by(*NEEDS.built)), ([ARCHIVE], [NEEDS.page])]
+    for products, needed in groups:
+        if not all(file.exists() for file in needed):
+            for file in filter(Path.exists, products):
+                target = RESULTS / "stale" / file.relative_to(RESULTS)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                file.replace(target)
+
+
+def rated(paper):
+    return RATINGS[paper][0]
+
+
+def rating_tables(paper):
+    return all_forms(RESULTS / name for name in RATINGS[paper][1])
+
+
+def rating_files(paper):
+    if not (rounds := returned_sheets(Path(CONFIG.ratings, paper))):
+        raise WorkflowError(
+            f"This is built from human ratings only, and no sheet has come back. Start a round with"
+            f" `snakemake rate_{paper}`, then put the filled sheets in"
+            f" {CONFIG.ratings}/{paper}/round<N>/returned/."
+        )
+    sheets = [file for folder, own in rounds.items() for file in (folder / "key.json", *own)]
+    return [*sheets, *behind(rated(paper))]
+
+
+def reference_files(wildcards):
+    """The figures, and the tables that hold no corpus text."""
+    tables = [name for name in NEEDS.built if not CONFIG.tables[name].quotes_text]
+    return [file for file in shown_by(*tables) if file.suffix != ".tex"]
+
+
+def is_withheld(corpus):
+    """Whether the archive must hold none of its text: it is private, or a file of the user's."""
+    sources = map(NEEDS.source, CONFIG.corpora[corpus].sources())
+    is_local = not all(file.is_relative_to(RESULTS / "sources") for file in sources)
+    return (is_local or CONFIG.corpora[corpus].private) and not CONFIG.archive_text
+
+
+def archived_tables():
+    return [
+        name
+        for name in NEEDS.built
+        if not (CONFIG.tables[name].quotes_text and any(map(is_withheld, NEEDS.layout(name).notes)))
+    ]
+
+
+def archived_files():
+    found = shown_by(*archived_tables())
+    for name in NEEDS.built:
+        found += [file for file in behind(name) if any(map(file.match, ARCHIVED))]
+        for row in NEEDS.layout(name).rows:
+            if (row.corpus, row.system) in PLAN.runs and not is_withheld(row.corpus):
+                found += [at.outputs for at in NEEDS.layout(name).runs(row)]
+    return list(dict.fromkeys(found))
