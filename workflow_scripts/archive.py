@@ -7,6 +7,6 @@ from senti.report.render import page
 from senti.workflow.script import job
 
 with job(snakemake) as (_, output):
-    config, workflow = snakemake.params.config, Path(__file__).parents[1]
+    config, workflow = snakemake.params.config, Path(snakemake.scriptdir).parent
     shown = page(config["title"], list(map(Path, snakemake.params.page)))
     write_archive(config, workflow, list(map(Path, snakemake.input.results)), shown, output)

@@ -159,7 +159,8 @@ def submit(work: Path, profile: str, show: Show) -> None:
     """`profile` is a folder here, one that senti brings, or else a name that Snakemake knows."""
     folders = (str(path.resolve()) for path in (Path(profile), WORKFLOW / profile) if path.is_dir())
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
-    command += ["--profile", next(folders, profile), "--configfile", "config.json", "--nolock"]
+    command += ["--profile", next(folders, profile), "--configfile", "config.json"]
+    command += ["--quiet", "rules", "--nolock"]  # ours is the lock, and a kill leaves none behind
     with subprocess.Popen(
         command, cwd=work, stdin=subprocess.DEVNULL, stdout=sys.stderr, start_new_session=True
     ) as snakemake:

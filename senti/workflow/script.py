@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import signal
 import sys
 import time
 from collections.abc import Iterator
@@ -42,6 +43,8 @@ def logged(path: Path) -> Iterator[None]:
 def job(snakemake: Any) -> Iterator[tuple[dict[str, Path], Path]]:
     """For a rule's script. Gives the job's named inputs and its first output."""
     gc.set_threshold(100_000)  # else collecting takes a third of the time of importing torch
+    for number in (signal.SIGINT, signal.SIGTERM):  # no traceback, and its time is still recorded
+        signal.signal(number, lambda number, _: sys.exit(128 + number))
     files = {name: Path(path) for name, path in snakemake.input.items() if isinstance(path, str)}
     with logged(Path(snakemake.log[0])):
         try:
