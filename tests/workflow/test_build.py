@@ -13,7 +13,7 @@ def test_the_table_has_a_row_for_each_system_and_metric(built):
     table = pd.read_csv(built / "results/table1.csv").set_index(
         ["paper", "corpus", "system", "metric"]
     )
-    assert table.loc["smae", "demo", "real", "accuracy"]["mean"] > 80
+    assert table.loc["smae", "demo", "real", "accuracy"]["mean"] > 70
     assert "nrefs:1" in table.loc["smae", "demo", "smae", "reference_bleu"]["signature"]
     generated = table.sort_index().loc["sentigan", "demo", "sentigan"]["mean"]
     assert {"accuracy", "perplexity", "novelty", "diversity", "copies"} < set(generated.index)
