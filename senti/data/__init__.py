@@ -1,1 +1,1 @@
-"""Sentences: where they come from, how they are split, and how they become tokens."""
+"""Text and labels: where they come from, what is private in them, and how they are split."""

@@ -1,7 +1,7 @@
 """The record that corpora and outputs are made of, and its JSON Lines file."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,9 +20,10 @@ def read_sentences(path: Path) -> list[Sentence]:
         return [Sentence(**json.loads(line)) for line in lines]
 
 
-def json_line(sentence: Sentence) -> bytes:
-    fields = {key: value for key, value in sentence._asdict().items() if value is not None}
-    return json.dumps(fields, ensure_ascii=False).encode() + b"\n"
+def json_line(record: Sentence | Mapping[str, object]) -> bytes:
+    fields = record._asdict() if isinstance(record, Sentence) else record
+    given = {key: value for key, value in fields.items() if value is not None}
+    return json.dumps(given, ensure_ascii=False).encode() + b"\n"
 
 
 def write_sentences(path: Path, sentences: Iterable[Sentence]) -> None:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from zipfile import ZipFile
 
 from senti.data.labels import is_classes, is_opinion
+from senti.data.sentences import json_line
 from senti.data.spreadsheet import (
     SAMPLE_ROWS,
     WORKBOOK,
@@ -271,10 +272,10 @@ def table_bytes(table: Table, suffix: str = "") -> bytes:
     rows, content = [table.header, *table.rows] if table.header else table.rows, io.BytesIO()
     names = table.header or [str(column + 1) for column in range(usual_width(rows))]
     objects = (dict(zip(names, row, strict=False)) for row in table.rows)
+    if suffix == ".json":
+        return b"[" + b",".join(map(json_line, objects)) + b"]\n"
     if suffix in JSON:
-        lines = [json.dumps(record, ensure_ascii=False) for record in objects]
-        text = "[" + ",\n".join(lines) + "]" if suffix == ".json" else "\n".join(lines)
-        return f"{text}\n".encode()
+        return b"".join(map(json_line, objects))
     if suffix == ".parquet":
         import pyarrow.parquet
 
