@@ -27,7 +27,7 @@ from senti.workflow import recipe
 from senti.workflow.fingerprint import fingerprint
 from senti.workflow.needs import Job, Needs
 from senti.workflow.outputs import write_outputs
-from senti.workflow.plan import Plan, validated
+from senti.workflow.plan import REAL, Plan, validated
 from senti.workflow.recipe import CORPUS, WORKFLOW, Values
 from senti.workflow.script import logged
 from senti.workflow.training import write_filtered, write_model, write_splits
@@ -85,19 +85,21 @@ def scoring_steps(needs: Needs, at: Paths, names: Iterable[str]) -> Iterator[Ste
         yield Step(at, name, metrics.measure_files, job)
 
 
-def run_steps(needs: Needs, task: str | None) -> Iterator[Step]:
-    """Of the systems that are trained for `task`, or without one of the other rows."""
-    if task:
-        for at in needs.trained_for(handed_over(needs, task)):
-            yield Step(at, "train", write_model, needs.training(at))
+def training_steps(needs: Needs, at: Paths) -> list[Step]:
+    return [Step(own, "train", write_model, needs.training(own)) for own in needs.trained_for(at)]
+
+
+def chains(needs: Needs) -> tuple[list[Step], list[Step]]:
+    """The steps of every run: the generators' second, and all others' first."""
+    first, second = (training_steps(needs, handed_over(needs, task)) for task in PRODUCTS)
     for layout in map(needs.layout, needs.built):
         for row in layout.rows:
-            run = needs.plan.runs.get((CORPUS, row.system))
-            for at in layout.runs(row) if task == (run and run.task) else []:
-                for model in needs.trained_for(at):
-                    yield Step(model, "train", write_model, needs.training(model))
-                yield Step(at, "outputs", write_outputs, needs.outputs(at))
-                yield from scoring_steps(needs, at, row.metrics)
+            chain = second if row.task == "generation" and row.system != REAL else first
+            for at in layout.runs(row):
+                chain += training_steps(needs, at)
+                chain.append(Step(at, "outputs", write_outputs, needs.outputs(at)))
+                chain += scoring_steps(needs, at, row.metrics)
+    return first, second
 
 
 def build(needs: Needs, inspection: Inspection) -> None:
@@ -123,11 +125,9 @@ def build(needs: Needs, inspection: Inspection) -> None:
         Step(at, "evaluator", write_model, needs.classifier(at, "evaluator")),
         Step(at, "fluency_model", write_trigram, needs.trigram(at)),
     ]
-    rewriters = [*run_steps(needs, "transfer"), *run_steps(needs, None)]
-    stages = [(filtering, judges), (rewriters, list(run_steps(needs, "generation")))]
     training = {"device": config.device, "interval": config.checkpoint_seconds}
     with torch_borrowed(CPU, threads=1), Display() as display:
-        for mine, theirs in stages:
+        for mine, theirs in [(filtering, judges), chains(needs)]:
             task = partial(take, theirs, training)
             with beside(task, partial(display.show, "theirs"), needs.folder / ".worker"):
                 take(mine, training, partial(display.show, "mine"))
@@ -147,7 +147,9 @@ class Display(tqdm):
         self.lines = {"mine": "", "theirs": ""}
         watched = sys.stderr.isatty() or "ipykernel" in sys.modules
         pause = 0.3 if watched else 5
-        super().__init__(bar_format="[{elapsed}] {desc}", mininterval=pause, miniters=0)
+        super().__init__(
+            bar_format="[{elapsed}] {desc}", mininterval=pause, miniters=0, leave=False
+        )
 
     def show(self, who: str, line: str) -> None:
         self.lines[who] = line
@@ -155,10 +157,10 @@ class Display(tqdm):
         self.update(0)
 
 
-def submit(work: Path, profile: str, show: Show) -> None:
+def submit(work: Path, profile: str, targets: list[str], show: Show) -> None:
     """`profile` is a folder here, one that senti brings, or else a name that Snakemake knows."""
     folders = (str(path.resolve()) for path in (Path(profile), WORKFLOW / profile) if path.is_dir())
-    command = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
+    command = [sys.executable, "-m", "snakemake", *targets, "-s", str(WORKFLOW / "Snakefile")]
     command += ["--profile", next(folders, profile), "--configfile", "config.json"]
     command += ["--quiet", "rules", "--nolock"]  # ours is the lock, and a kill leaves none behind
     with subprocess.Popen(
@@ -223,8 +225,9 @@ def train(
             write(Paths(needs.results, CORPUS).of_corpus("reading.json"), facts)
             if profile:
                 write(work / "config.json", needs.config.model_dump_json())
-                with beside(partial(submit, work, profile), print, work / ".worker"):
-                    pass
+                targets = ["all", *(str(path.relative_to(work)) for path in made.values())]
+                with beside(partial(submit, work, profile, targets), print, work / ".worker"):
+                    pass  # from the worker, Snakemake is stopped even if this process is killed
             else:
                 write(work / BUILT_HERE, "")
                 build(needs, inspection)
