@@ -162,7 +162,8 @@ def pair_evidence(parts: pd.DataFrame, sources: pd.DataFrame) -> pd.DataFrame:
     """How each rewrite stands to its source, from their passage tables."""
     vectors = nn.functional.normalize(embed([*parts.passage, *sources.passage]))
     new, old = vectors.split([len(parts), len(sources)])
-    parts_of, pairs, cosines = parts.groupby("row").indices, [], {}
+    parts_of, cosines = parts.groupby("row").indices, {}
+    pairs: list[tuple[str, str]] = []
     for row, places in sources.groupby("row").indices.items():
         candidates = parts_of[row]
         nearest = candidates[(old[places] @ new[candidates].T).argmax(1).numpy()]
