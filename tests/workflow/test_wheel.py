@@ -43,6 +43,7 @@ def test_from_a_review_file_to_two_models_with_ctrl_c_on_the_way(senti, tmp_path
     (tmp_path / "my reviews").mkdir()
     monkeypatch.chdir(tmp_path / "my reviews")
     monkeypatch.setenv("PATH", os.defpath)
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     rows = [
         (
             s.text.capitalize().replace(" .", ".").replace(" ,", ","),
