@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from senti import metrics
+from senti.data.privacy import KINDS as PRIVATE_DETAILS
 from senti.report.layout import Layout, Row
 from senti.report.render import Marked, Report, write_report
-from senti.report.verdict import reading, verdict
 from senti.wordlevel.tokeniser import normalise
 
 HEADINGS = {"transfer": "Rewriting", "generation": "Generation", "oracle": "Oracle"}
@@ -22,6 +22,8 @@ RESAMPLES = 1000
 EXAMPLES = 3  # of each label
 CLARITY_EDGES = [0.5, 0.8, 0.95]
 CLARITY_BANDS = ["under 0.5", "0.5 to 0.8", "0.8 to 0.95", "0.95 or more"]
+NEEDED = {"real sentences": 0.6, "generated": 0.85, "rewrites": 0.7}
+FLUENT_FROM = 1000  # training sentences of a label
 Record = dict[str, Any]
 
 
@@ -180,6 +182,65 @@ def errors(layout: Layout) -> Report:
     legend = "Clarity is the evaluator's probability of the source's own label. Examples are drawn."
     blocks = blocks_by(shown, "{}, {}", ["corpus", "system"], columns)
     return Report(data.drop(columns="cell"), blocks, legend)
+
+
+def kind_of(row: Row) -> str:
+    if row.system == "real":
+        return "real sentences"
+    return "rewrites" if row.task == "transfer" else "generated"
+
+
+def shortcomings(record: Record) -> Iterator[str]:
+    if record["real sentences"] < NEEDED["real sentences"]:
+        yield "even real sentences are hard to tell from the other labels'"
+    for kind in ("generated", "rewrites"):
+        if record[kind] < NEEDED[kind]:
+            yield f"{kind}: under {NEEDED[kind]:.0%} have the label"
+    if record["training sentences"] < FLUENT_FROM:
+        yield f"with under {FLUENT_FROM:,} sentences, expect clumsy and repetitive text"
+
+
+def verdict(layout: Layout) -> Report:
+    """For `senti train`: whether the file held enough of each label."""
+    counts = layout.facts(layout.rows[0].corpus)["labels"]
+    rows = reversed(layout.rows)  # the first system of each kind is the one that is handed over
+    shares = {kind_of(row): layout.scores(row)[0]["accuracy_by_label"].value for row in rows}
+    records = [
+        {"label": label, "training sentences": count}
+        | {kind: shares.get(kind, {}).get(label, float("nan")) for kind in NEEDED}
+        for label, count in counts.items()
+    ]
+    faults = ["; ".join(shortcomings(record)) for record in records]
+    data = pd.DataFrame(records).assign(
+        verdict=[f"not enough: {f}" if f else "enough" for f in faults]
+    )
+    lacking = ", ".join(label for label, fault in zip(counts, faults, strict=True) if fault)
+    heading = (
+        f"The data was not enough: add reviews for {lacking}" if lacking else "The data was enough"
+    )
+    shown = data.assign(
+        **{kind: data[kind].map("{:.0%}".format).replace("nan%", "") for kind in NEEDED}
+    )
+    legend = "The share of texts that a classifier, which no model has met, gives the wanted label."
+    return Report(data, {heading: shown}, legend)
+
+
+def reading(layout: Layout) -> Report:
+    """For `senti train`: a row of each label, and what was removed as private."""
+    corpus = layout.rows[0].corpus
+    facts, counts = layout.facts(corpus, "reading.json"), layout.facts(corpus)
+    data = pd.DataFrame(
+        [
+            (label, facts["labels"][label], *row.values())
+            for label, row in facts["examples"].items()
+        ],
+        columns=["label", "rows", "label in the file", "text"],
+    )
+    removed = pd.DataFrame(
+        [(words, counts.get(kind, 0)) for kind, words in PRIVATE_DETAILS.items()],
+        columns=["it held", "sentences"],
+    )
+    return Report(data, {"A row of each label": data, "Removed as private": removed})
 
 
 KINDS = {kind.__name__: kind for kind in (summary, differences, examples, errors, verdict, reading)}
