@@ -159,6 +159,18 @@ def test_the_filter_tests_a_sentences_own_label():
     assert (counts["too_long"], counts["ambiguous"], counts["train"]) == (1, 1, 2)
 
 
+def test_by_default_an_unsure_classifier_keeps_the_clearer_half_but_nothing_it_rejects():
+    chances = {
+        "sure": [0.95, 0.9, 0.85, 0.7],
+        "unsure": [0.7, 0.65, 0.6, 0.55],
+        "x": [0.6, 0.4, 0.3],
+    }
+    sentences = [Sentence("text", label) for label, own in chances.items() for _ in own]
+    flat = [chance for own in chances.values() for chance in own]
+    _, counts = filter_sentences(sentences, flat, None, 2, True)
+    assert counts["labels"] == {"sure": 3, "unsure": 2, "x": 1}
+
+
 def test_the_length_limit_keeps_nine_in_ten():
     assert [suitable_limit(range(n)) for n in (5, 40, 400)] == [15, 36, 48]
 

@@ -1,7 +1,8 @@
 """Choosing the sentences that methods train on."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from statistics import median
 
 from senti.data.sentences import Sentence
 from senti.errors import SentiError
@@ -15,10 +16,15 @@ def suitable_limit(lengths: Sequence[int]) -> int:
     return min(max(sorted(lengths)[9 * len(lengths) // 10], SHORTEST_LIMIT), LONGEST_LIMIT)
 
 
+def suitable_threshold(chances: Sequence[float]) -> float:
+    """A classifier of little data may be right and yet sure of nothing. Half should then stay."""
+    return min(max(median(chances), 0.5), 0.8)
+
+
 def filter_sentences(
     sentences: Sequence[Sentence],
     chances: Sequence[float],
-    threshold: float,
+    threshold: float | None,
     max_tokens: int | None,
     pretokenised: bool,
 ) -> tuple[list[Sentence], dict[str, object]]:
@@ -27,7 +33,14 @@ def filter_sentences(
     limit = max_tokens or suitable_limit(lengths)
     rows = zip(sentences, chances, lengths, strict=True)
     short = [(sentence, chance) for sentence, chance, length in rows if length <= limit]
-    kept = [sentence for sentence, chance in short if chance >= threshold]
+    by_label = defaultdict(list)
+    for sentence, chance in short:
+        by_label[sentence.label].append(chance)
+    least = {
+        x: suitable_threshold(own) if threshold is None else threshold
+        for x, own in by_label.items()
+    }
+    kept = [sentence for sentence, chance in short if chance >= least[sentence.label]]
     if lost := {s.label for s in sentences} - {s.label for s in kept}:
         raise SentiError(
             f"no training sentence of the label {min(lost)!r} is left; "

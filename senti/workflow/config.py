@@ -44,7 +44,7 @@ class Source(Strict):
 class Corpus(Splitting):
     tasks: list[Task] = Field(default_factory=lambda: list[Task](["transfer", "generation"]))
     max_tokens: int | None = Field(None, ge=1, le=1024)  # by default, to suit the sentences
-    filter_threshold: Share = 0.8
+    filter_threshold: Share | None = None  # by default, to suit the classifier
     classifier: ClassifierSettings = ClassifierSettings()
     oracle: str | None = None  # for the task `oracle`: the source that holds its weights
     more_parts: list[Part] = Field(default_factory=list)  # for a config that is merged in

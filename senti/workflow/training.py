@@ -27,13 +27,13 @@ def write_filtered(
     files: Mapping[str, Path],
     output: Path,
     max_tokens: int | None,
-    filter_threshold: float,
+    filter_threshold: float | None,
     pretokenised: bool,
 ) -> None:
     """Drop training sentences that are too long, or whose label the filter classifier doubts."""
     sentences = read_sentences(files["train"])
     chances = [1.0] * len(sentences)
-    if filter_threshold:
+    if filter_threshold != 0:
         from senti.wordlevel.classifier import Classifier
 
         chances = Classifier.load(files["classifier"]).judge(sentences)[0].tolist()
