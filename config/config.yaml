@@ -19,6 +19,16 @@ systems:
   smae_no_memory: {like: smae, settings: {sentiment: none}}
   smae_label: {like: smae, settings: {sentiment: label}}
   editor: {method: editor}
+  reviser: {method: reviser, corpora: [yelp]}
+  reviser_unwritten:  # it never sees a model-written pair
+    like: reviser
+    settings:
+      teach: true
+      written_passes: 0
+      films: &films [imdb-revised/orig_train.tsv, imdb-revised/new_train.tsv]
+  english:  # as shipped. results/english.safetensors teaches it again from these sources
+    like: reviser
+    settings: {sentences: 0, films: *films, opinions: cr/custrev.all}
 
   rnnlm:
     method: rnnlm

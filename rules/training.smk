@@ -21,3 +21,14 @@ rule train:
         settings=settings(NEEDS.training),
     script:
         "../workflow_scripts/train.py"
+
+
+use rule train as english with:
+    input:
+        unpack(lambda wildcards: NEEDS.english().files),
+    output:
+        RESULTS / "english.safetensors",
+    log:
+        LOGS / "english.log",
+    params:
+        settings=lambda wildcards: NEEDS.english().settings,

@@ -25,10 +25,14 @@ class Run:
 
 
 def load(path: str | PathLike[str], device: str = "cpu") -> Any:
-    """Open a model file: a rewriter has `rewrite(texts, to)`, a generator `generate(label, n)`."""
+    """Open a model file: a rewriter has `rewrite(texts, to)`, a generator `generate(label, n)`.
+
+    `"english"` names the rewriter that comes with the package.
+    """
+    from senti.methods import ENGLISH
     from senti.training.model_file import load_model
 
-    return load_model(Path(path), device)
+    return load_model(ENGLISH if path == "english" else Path(path), device)
 
 
 def train(

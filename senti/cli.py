@@ -13,7 +13,7 @@ import click
 import senti
 from senti.errors import SentiError
 
-MODEL = click.argument("model", type=click.Path(path_type=Path))
+MODEL = click.argument("model")
 ARCHIVE = click.argument("archive", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 
 
@@ -35,7 +35,7 @@ def main() -> None:
     """Flip the sentiment of sentences, or generate sentences that have one."""
 
 
-def load(path: Path, ability: str) -> Any:
+def load(path: str, ability: str) -> Any:
     model = senti.load(path)
     if not hasattr(model, ability):
         other = "generate" if ability == "rewrite" else "rewrite"
@@ -123,7 +123,7 @@ def train(file: Path, out: Path, **options: Any) -> None:
 @MODEL
 @click.option("--to", required=True, metavar="LABEL", help="The label that the text should get.")
 @click.argument("file", type=click.File("rb"), default="-")
-def rewrite(model: Path, to: str, file: BinaryIO) -> None:
+def rewrite(model: str, to: str, file: BinaryIO) -> None:
     """Rewrite each line of FILE, or of standard input."""
     rewriter, lines = load(model, "rewrite"), text_lines(file)
     rewriter.label_number(to)
@@ -139,7 +139,7 @@ def rewrite(model: Path, to: str, file: BinaryIO) -> None:
 @click.option(
     "--temperature", default=1.0, show_default=True, help="Lower is plainer and more fluent."
 )
-def generate(model: Path, label: str, n: int, seed: int | None, temperature: float) -> None:
+def generate(model: str, label: str, n: int, seed: int | None, temperature: float) -> None:
     """Print new sentences, one a line."""
     print_lines(load(model, "generate").stream(label, n, seed, temperature))
 

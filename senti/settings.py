@@ -16,6 +16,10 @@ class MethodSettings(Strict):
     starts_from: ClassVar[str | None] = None  # the method whose model this one trains further
     measures: ClassVar[tuple[str, ...]] = ()  # metrics that it needs beyond those of its task
 
+    def sources(self) -> dict[str, str]:
+        """Files that it learns from beside the corpus: its own name for each, and the config's."""
+        return {}
+
 
 class RewriterSettings(MethodSettings):
     task = "transfer"

@@ -72,4 +72,5 @@ def test_each_shipped_config_has_every_method_and_table(name):
     needs = Needs(found)
     rows = [row for table in found.config.tables for row in needs.layout(table).rows]
     runs = filter(None, (found.runs.get((row.corpus, row.system)) for row in rows))
-    assert {run.method for run in runs} == set(methods.names())
+    downloaded = {"reviser"} if name == "demo" else set()
+    assert {run.method for run in runs} == set(methods.names()) - downloaded

@@ -18,9 +18,10 @@ from senti.cli import main
 from senti.data.sentences import Sentence, read_sentences
 from senti.errors import SentiError
 from senti.training import model_file as format_module
+from tests.tiny import TINY
 
 REWRITERS, GENERATORS = (
-    [name for name in methods.names() if methods.settings_class(name).task == task]
+    [name for name in TINY if methods.settings_class(name).task == task]
     for task in ("transfer", "generation")
 )
 OLD = Path(__file__).parent / "fixtures/models-format-1"  # written by commit 73db4c7

@@ -32,7 +32,7 @@ def interrupt(method, files, output, changes=None, **options):
 
 
 def test_every_method_is_tested():
-    assert set(TINY) == set(methods.names())
+    assert {*TINY, "reviser"} == set(methods.names())  # which has a file of tests to itself
 
 
 @pytest.mark.parametrize("method", TINY)

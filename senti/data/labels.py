@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
 import regex
@@ -16,6 +17,10 @@ OPINION = regex.compile(
     r"(?:very |not |non-?|un|dis)?[ _]?"
     r"(?:pos|neg|(?:pos|poz|neg|nég)[ia]ti[vf]\w{0,3}|ne?utr\w{1,3}|mixed"
     r"|recommend(?:ed)?|satisfied|happy)"
+)
+SIDES = (
+    regex.compile(r"neg|negative|bad|(?:not|un|dis)[ _]?(?:recommend(?:ed)?|satisfied|happy)"),
+    regex.compile(r"pos|positive|good|recommend(?:ed)?|satisfied|happy"),
 )
 RARE_SHARE, RARE_ROWS = 0.01, 10  # a label under both is taken for a slip
 MOST_CLASSES = 50
@@ -36,6 +41,12 @@ def tidy(cell: str) -> str:
 
 def is_opinion(cell: str) -> bool:
     return OPINION.fullmatch(tidy(cell)) is not None
+
+
+def two_sides(labels: Collection[str]) -> list[str] | None:
+    """The negative and the positive label, if there are just those two and their names say so."""
+    sides = [[label for label in labels if side.fullmatch(tidy(label))] for side in SIDES]
+    return [own[0] for own in sides] if list(map(len, [labels, *sides])) == [2, 1, 1] else None
 
 
 def is_classes(cells: list[str]) -> bool:

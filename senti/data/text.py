@@ -1,4 +1,4 @@
-"""Plain text: getting it from an export, and where its sentences end."""
+"""Plain text: where its sentences end, and whether it is English."""
 
 import html
 import unicodedata
@@ -9,6 +9,7 @@ UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\
 ENTITY = regex.compile(r"&(?:amp;){0,3}(#?\w{1,31};)")  # some exports escape twice
 BREAK_TAG = regex.compile(r"<(?i:/?(?:br|p|div|li))\s?/?>")
 STYLE_TAG = regex.compile(r"</?(?i:a|b|i|u|em|strong|span|ul|ol)(?:\s[\w-]{1,20}=[^<>]{0,500})?>")
+ENGLISH_MARGIN = 5  # in log-probability
 ABBREVIATION = r"\b(?:(?i:mrs?|ms|dr|st|vs|e\.g|i\.e)|\p{Lu})\."
 BEFORE_NUMBER = r"(?<=\b(?i:no|nr|ref|tel|ext|apt|str|ver)\.)\ [\d#+(]"
 # Each repeat is possessive and follows one mark, so no character is read more than twice.
@@ -45,3 +46,11 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
 
 def split_sentences(text: str) -> list[str]:
     return [sentence for piece in BOUNDARY.split(text) if (sentence := piece.strip())]
+
+
+def is_english(text: str) -> bool:
+    """Two or three words fit many languages, so English need only come near the likeliest."""
+    import py3langid
+
+    scores = dict(py3langid.rank(text.lower()))
+    return bool(scores["en"] > max(scores.values()) - ENGLISH_MARGIN)

@@ -10,6 +10,8 @@ from senti.declarations import declared
 from senti.errors import SentiError
 from senti.settings import MethodSettings
 
+ENGLISH = Path(__file__).parent / "reviser/english.safetensors"  # the model that is shipped
+
 
 def names() -> list[str]:
     return sorted(found.name for found in pkgutil.iter_modules(__path__))
@@ -30,6 +32,12 @@ def settings_class(method: str) -> type[MethodSettings]:
     base = Path(__file__).parents[2].joinpath(*module_name(method).split("."))
     places = base.with_suffix(".py"), base / "settings.py", base / "__init__.py"
     return declared(next(filter(Path.is_file, places)), "Settings")
+
+
+def own_data(method: str) -> list[Path]:
+    """The texts and weights in a method's folder, which shape its models as its code does."""
+    files = sorted(Path(__file__).with_name(method).rglob("*"))
+    return [file for file in files if file.suffix in (".txt", ".tsv", ".safetensors")]
 
 
 def model_class(method: str) -> Any:

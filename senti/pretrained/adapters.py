@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import peft
 import torch
 import transformers
@@ -30,3 +31,12 @@ def adapted(model: Any, rank: int, weights: Mapping[str, Tensor] | None = None) 
 def adapter_weights(model: Any) -> dict[str, Tensor]:
     weights = peft.get_peft_model_state_dict(model, save_embedding_layers=False)
     return {name: weight.detach().to("cpu", torch.float16) for name, weight in weights.items()}
+
+
+def merged(model: Any, rank: int, arrays: Mapping[str, np.ndarray]) -> Any:
+    """`model` with a stored adapter folded into its weights."""
+    return adapted(model, rank, tensors(arrays)).merge_and_unload()
+
+
+def tensors(arrays: Mapping[str, np.ndarray]) -> dict[str, Tensor]:
+    return {name: torch.tensor(array) for name, array in arrays.items()}

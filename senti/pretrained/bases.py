@@ -1,7 +1,9 @@
 """Base models: pinned on Hugging Face and fetched on first use, or in a folder of the user's."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from senti.errors import SentiError
@@ -25,8 +27,11 @@ class Base:
 
         from huggingface_hub import snapshot_download
 
+        fetch = partial(snapshot_download, self.name, revision=self.revision, allow_patterns=FILES)
+        with suppress(OSError, ValueError):  # once it is here, no request is made
+            return Path(fetch(local_files_only=True))
         try:
-            return Path(snapshot_download(self.name, revision=self.revision, allow_patterns=FILES))
+            return Path(fetch())
         except Exception as error:  # the hub lets its HTTP library's errors through
             raise SentiError(
                 f"cannot fetch the model {self} from Hugging Face. Without a network, put its "

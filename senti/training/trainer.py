@@ -40,7 +40,7 @@ class Data:
 
     @cached_property
     def train(self) -> list[Sentence]:
-        return read_sentences(self.files["train"])
+        return read_sentences(self.files["train"]) if "train" in self.files else []
 
     @cached_property
     def valid(self) -> list[Sentence]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from senti import methods, metrics
 from senti.errors import SentiError
+from senti.files import sha256
 from senti.report.layout import VALIDATION, Layout, Paths, Row, returned_sheets
 from senti.workflow.config import Table
 from senti.workflow.fingerprint import fingerprint
@@ -61,7 +62,7 @@ class Needs:
     def filtering(self, at: Paths) -> Job:
         corpus = self.config.corpora[at.corpus]
         names = {"train": "unfiltered.jsonl", "counts": "split_counts.json"}
-        if corpus.filter_threshold:
+        if corpus.filter_threshold != 0:
             names["classifier"] = "filter_classifier.safetensors"
         files = {key: at.of_corpus(name) for key, name in names.items()}
         settings = corpus.model_dump(include={"max_tokens", "filter_threshold", "pretokenised"})
@@ -74,14 +75,35 @@ class Needs:
             files["classifier"] = at.of_corpus("filter_classifier.safetensors")
         if run.start_from:
             files["start"] = self.model(at._replace(system=run.start_from))
-        settings = {
-            "method": run.method,
-            "settings": run.settings,
-            "seed": int(at.seed),
-            "code": fingerprint("senti.training.job", methods.module_name(run.method)),
-            "pretokenised": self.config.corpora[at.corpus].pretokenised,
+        pretokenised = self.config.corpora[at.corpus].pretokenised
+        return self.trains(run.method, run.settings, files, at.model, int(at.seed), pretokenised)
+
+    def english(self) -> Job:
+        """The adapter that the package ships: the system `english`, taught from the start."""
+        settings = self.config.systems["english"].settings | {"teach": True}
+        return self.trains("reviser", settings, {}, self.results / "english.safetensors", 0, False)
+
+    def trains(
+        self,
+        method: str,
+        settings: dict[str, Any],
+        files: dict[str, Path],
+        output: Path,
+        seed: int,
+        pretokenised: bool,
+    ) -> Job:
+        sources = methods.settings_class(method)(**settings).sources()
+        code = fingerprint("senti.training.job", methods.module_name(method))
+        options = {
+            "method": method,
+            "settings": settings,
+            "seed": seed,
+            "code": "".join([code, *(sha256(file)[:8] for file in methods.own_data(method))]),
+            "pretokenised": pretokenised,
         }
-        return Job(files, at.model, settings)
+        return Job(
+            files | {key: self.source(name) for key, name in sources.items()}, output, options
+        )
 
     def outputs(self, at: Paths) -> Job:
         files, settings = {"sentences": at.held_out}, dict[str, Any](kind=at.system)
