@@ -27,12 +27,19 @@ class Run:
 def load(path: str | PathLike[str], device: str = "cpu") -> Any:
     """Open a model file: a rewriter has `rewrite(texts, to)`, a generator `generate(label, n)`.
 
-    `"english"` names the rewriter that comes with the package.
+    `"english"` names the rewriter that comes with the package. On the device `"auto"`, a reviser
+    takes a GPU if there is one, and the word-level models, which are small, stay on the CPU.
     """
     from senti.methods import ENGLISH
     from senti.training.model_file import load_model
 
-    return load_model(ENGLISH if path == "english" else Path(path), device)
+    file = ENGLISH if path == "english" else Path(path)
+    if device != "auto":
+        return load_model(file, device)
+    model = load_model(file)
+    if getattr(model, "device", None) == "cpu":  # a name and no torch.device: it is opened on use
+        model.device = device
+    return model
 
 
 def train(

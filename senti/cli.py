@@ -1,12 +1,16 @@
 """The `senti` command. Each subcommand imports what it needs, so that --help answers at once."""
 
+import gzip
 import json
 import os
+import shutil
 import signal
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import click
 
@@ -14,6 +18,10 @@ import senti
 from senti.errors import SentiError
 
 MODEL = click.argument("model")
+OUT = click.option(
+    "--out", type=click.Path(dir_okay=False, path_type=Path), help="In place of standard output."
+)
+STANDARD = Path("-")
 ARCHIVE = click.argument("archive", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 
 
@@ -36,28 +44,44 @@ def main() -> None:
 
 
 def load(path: str, ability: str) -> Any:
-    model = senti.load(path)
+    model = senti.load(path, "auto")
     if not hasattr(model, ability):
         other = "generate" if ability == "rewrite" else "rewrite"
         raise SentiError(f"{path} cannot {ability}; use it with `senti {other}`")
     return model
 
 
-def text_lines(stream: BinaryIO) -> Iterable[str]:
-    for number, line in enumerate(stream, 1):
+def suffix(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+@contextmanager
+def output(path: Path | None) -> Iterator[Any]:
+    """Standard output, a device, or a file that is replaced only once all has been written."""
+    from senti.files import atomic
+
+    if path is None or path == STANDARD:
         try:
-            yield line.decode("utf-8-sig").rstrip("\r\n")
-        except UnicodeDecodeError as error:
-            raise SentiError(f"line {number} is not UTF-8; save the file as UTF-8") from error
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+        except OSError:  # else Python would try the same bytes again at exit, and say so
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise
+    elif path.exists() and not path.is_file():
+        with path.open("wb") as device:
+            yield device
+    else:
+        with atomic(path.resolve()) as file:
+            if path.exists():
+                shutil.copymode(path, file.name)
+            is_packed = path.suffix.lower() == ".gz"
+            with gzip.open(file, "wb") if is_packed else nullcontext(file) as stream:
+                yield stream
 
 
-def print_lines(lines: Iterable[str]) -> None:
-    try:
-        sys.stdout.buffer.writelines(f"{line}\n".encode() for line in lines)
-        sys.stdout.buffer.flush()
-    except OSError:  # else Python would try the same bytes again at exit, and say so
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise
+def print_lines(lines: Iterable[str], path: Path | None = None) -> None:
+    with output(path) as stream:
+        stream.writelines(f"{line}\n".encode() for line in lines)
 
 
 def reading_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -122,13 +146,38 @@ def train(file: Path, out: Path, **options: Any) -> None:
 @main.command()
 @MODEL
 @click.option("--to", required=True, metavar="LABEL", help="The label that the text should get.")
-@click.argument("file", type=click.File("rb"), default="-")
-def rewrite(model: str, to: str, file: BinaryIO) -> None:
-    """Rewrite each line of FILE, or of standard input."""
-    rewriter, lines = load(model, "rewrite"), text_lines(file)
+@click.argument(
+    "file", type=click.Path(True, dir_okay=False, allow_dash=True, path_type=Path), default="-"
+)
+@click.option("--text", "column", metavar="COLUMN", help="Name or number of a table's column.")
+@OUT
+@click.option("--json", "as_json", is_flag=True, help="Print an object for each text.")
+def rewrite(
+    model: str, to: str, file: Path, column: str | None, out: Path | None, as_json: bool
+) -> None:
+    """Rewrite each line of FILE or of standard input, or a column of a table.
+
+    MODEL is `english`, or a rewriter's file.
+    """
+    from senti.data.tables import JSON, TABLES
+    from senti.passage import Passage
+
+    kind = suffix(file)
+    is_table = column != "0" and (column is not None or kind in TABLES)
+    fitting = JSON if as_json else TABLES if is_table and kind not in TABLES else [kind]
+    if out and suffix(out) in TABLES and suffix(out) not in fitting:
+        raise SentiError(f"senti converts nothing, and what it writes would not suit {out}")
+    rewriter = load(model, "rewrite")
     rewriter.label_number(to)
-    for batch in ([line] for line in lines) if file.isatty() else [lines]:  # for a typist, at once
-        print_lines(revision.text for revision in rewriter.stream(batch, to))
+    with click.open_file(file, "rb") as source, output(out) as sink:
+        stream: Any = gzip.open(source) if file.suffix.lower() == ".gz" else source  # noqa: SIM115
+        passage = Passage(partial(rewriter.stream, to=to), stream, sink, as_json)
+        name = Path("standard input") if file == STANDARD else file
+        if is_table:
+            passage.table(name, kind, column)
+        else:
+            passage.lines(name, may_be_table=column is None)
+    click.echo(passage.summary(), err=True)
 
 
 @main.command()
@@ -139,9 +188,12 @@ def rewrite(model: str, to: str, file: BinaryIO) -> None:
 @click.option(
     "--temperature", default=1.0, show_default=True, help="Lower is plainer and more fluent."
 )
-def generate(model: str, label: str, n: int, seed: int | None, temperature: float) -> None:
+@OUT
+def generate(
+    model: str, label: str, n: int, seed: int | None, temperature: float, out: Path | None
+) -> None:
     """Print new sentences, one a line."""
-    print_lines(load(model, "generate").stream(label, n, seed, temperature))
+    print_lines(load(model, "generate").stream(label, n, seed, temperature), out)
 
 
 @main.command()

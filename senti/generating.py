@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, repeat
 from numbers import Integral
 
-from senti.data.privacy import digest, has_contact
+from senti.data.privacy import DATE, digest, has_contact
 from senti.data.sentences import Sentence
 from senti.errors import SentiError
 from senti.training.model_file import Model
@@ -30,7 +30,7 @@ class Generator(Model):
         self.seen = frozenset(digest(sentence.text) for sentence in sentences)
 
     def is_fit(self, text: str) -> bool:
-        return digest(text) not in self.seen and not has_contact(text)
+        return digest(text) not in self.seen and not has_contact(DATE.sub("~", text))
 
     def raw(
         self, label: str, seed: int | None, temperature: float, chunk: int | None = None

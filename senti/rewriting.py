@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 MAX_CHARACTERS = 100_000  # in one text
 CHUNK_TEXTS, CHUNK_CHARACTERS = 2048, 200_000  # a chunk ends once it has reached either
+CHUNK_BYTES = 2**15  # that the command takes at a time, so that its progress shows
 Status = Literal["rewritten", "already", "neutral", "unsure"]
 
 
@@ -48,12 +49,12 @@ def size(text: Any) -> int:
     return len(text)
 
 
-def chunks(texts: Iterable[Any]) -> Iterator[list[Any]]:
+def chunks(texts: Iterable[Any], most: int = CHUNK_CHARACTERS) -> Iterator[list[Any]]:
     chunk, characters = [], 0
     for text in texts:
         chunk.append(text)
         characters += size(text)
-        if len(chunk) == CHUNK_TEXTS or characters >= CHUNK_CHARACTERS:
+        if len(chunk) == CHUNK_TEXTS or characters >= most:
             yield chunk
             chunk, characters = [], 0
     if chunk:

@@ -48,7 +48,7 @@ def test_one_line_comes_out_for_each_line_in(method, model_file):
     text = "\ufeffThe soup was BLAND.\r\n\n好 ☃\x0c\u2028 x\n" + "the dull film , " * 40
     result = run("rewrite", model_file(method), "--to", "positive", text=text)
     lines = result.stdout_bytes.split(b"\n")
-    assert (result.exit_code, len(lines), lines[1], lines[4]) == (0, 5, b"", b"")
+    assert (result.exit_code, len(lines), lines[1]) == (0, 4, b"")
 
 
 @pytest.mark.parametrize("method", ["smae", "editor"])
@@ -170,9 +170,11 @@ def test_using_a_model_leaves_torchs_generator_alone(model_file):
 
 def test_training_sentences_and_contact_details_are_withheld(model_file, files, monkeypatch):
     model, known = senti.load(model_file("sentigan")), read_sentences(files["train"])[0].text
-    drawn = [known.upper(), "new one", "ring 555-010-4477", "mail a@example.org", "new two"]
+    drawn = [known.upper(), "new one", "ring 555-010-4477", "mail a@example.org"]
+    dated = ["it came on 31/07/2018", "by 2018-07-31 it broke"]
+    drawn += ["on 31/07/2018 ring 06.12.34.56.78", *dated]
     monkeypatch.setattr(model, "raw", lambda *_: iter(drawn))
-    assert model.generate("positive", 2) == ["new one", "new two"]
+    assert model.generate("positive", 3) == ["new one", *dated]
     assert known.encode() not in model_file("sentigan").read_bytes()
 
 

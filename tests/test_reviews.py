@@ -15,10 +15,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from senti.cli import main
-from senti.data.reviews import read_reviews, read_table
+from senti.data.reviews import read_reviews
 from senti.data.settings import Reading
 from senti.data.spreadsheet import delimited_rows
-from senti.data.tables import Table, table_bytes, write_table
 from senti.errors import SentiError
 from senti.workflow.own import MARKER, check_folder
 
@@ -271,17 +270,6 @@ def test_html_is_decoded_and_other_signs_stay(read):
     assert pairs(read([HEADER, [text, 1]])) == [['Q&A &not x<y: "it"\nIt\'s ok', "positive"]]
 
 
-@pytest.mark.parametrize(
-    "name", ["a.csv", "a.tsv.gz", "a.json", "a.jsonl", "a.xlsx", "a.parquet", "bare.txt"]
-)
-def test_a_table_without_labels_is_written_back_as_it_came(tmp_path, name):
-    rows = [[f"{n:03}", f"={text} &amp; more"] for n, (text, _) in enumerate(ROWS)]
-    header = None if name == "bare.txt" else ["id", "review"]
-    table = Table(rows, header, "\t" if "tsv" in name else ",")
-    write_table(tmp_path / name, table)
-    assert read_table(tmp_path / name, Reading()) == (table, 1)
-
-
 CASES = Path(__file__).parent / "cases"
 EVEN = dict(negative=12, positive=12)
 RECOMMENDED = {"not recommended": 12, "recommended": 12}
@@ -394,7 +382,8 @@ def test_unreadable_files_say_why(read, content, name, message):
     ("old", "new"), [('<sz val="11"', '<sz val="big"'), ("kettle", "_xD83D_"), ("</row>", "")]
 )
 def test_a_damaged_workbook_gets_one_line(read, old, new):
-    with zipfile.ZipFile(io.BytesIO(table_bytes(Table(ROWS, HEADER), ".xlsx"))) as book:
+    pd.DataFrame(ROWS, columns=HEADER).to_excel(content := io.BytesIO(), index=False)
+    with zipfile.ZipFile(content) as book:
         parts = {name: book.read(name).decode().replace(old, new) for name in book.namelist()}
     with pytest.raises(SentiError, match=r"a.xlsx: it is damaged[^\n]*\Z"):
         read(zipped(parts), "a.xlsx")
@@ -403,11 +392,11 @@ def test_a_damaged_workbook_gets_one_line(read, old, new):
 @pytest.mark.parametrize("name", ["a.csv.gz", "a.zip", "a.parquet"])
 def test_the_limit_is_on_the_unpacked_size(read, monkeypatch, name):
     monkeypatch.setattr("senti.data.spreadsheet.MAX_BYTES", 20_000)
-    table = Table(ROWS * 100, HEADER)
+    table = pd.DataFrame(ROWS * 100, columns=HEADER)
     packed = {
-        "a.csv.gz": gzip.compress(table_bytes(table)),
-        "a.zip": zipped({"a.csv": table_bytes(table)}),
-        "a.parquet": table_bytes(table, ".parquet"),
+        "a.csv.gz": gzip.compress(table.to_csv().encode()),
+        "a.zip": zipped({"a.csv": table.to_csv()}),
+        "a.parquet": table.to_parquet(),
     }[name]
     assert len(packed) < 20_000
     with pytest.raises(SentiError, match="over the limit"):

@@ -43,9 +43,12 @@ HANDLE = any_of(
 )
 ALONE, END = r"(?<![\w+]|\d[-\u2013./,:])", r"(?!\w|[-\u2013./,:]\d)"
 AMOUNT = r"\d[\d.,]{0,14}+(?: ?[-\u2013] ?\d[\d.,]{0,6}+)?"
-HARMLESS = any_of(
+DATE = any_of(
     rf"{ALONE}\d\d?(?<by> ?[-./] ?)\d\d?\g<by>(?:19|20)?\d\d{END}",  # 31/07/2018
     rf"{ALONE}(?:19|20)\d\d(?<by>[-./])\d\d?\g<by>\d\d?{END}",  # 2018-07-31
+)
+HARMLESS = any_of(
+    DATE.pattern,
     rf"{ALONE}(?<!\d )(?:19|20)\d\d ?[-\u2013/] ?(?:19|20)\d\d{END}",  # 2017-2018
     rf"{ALONE}\d\d?(?::\d\d|\.\d\d?\.\d{{1,5}}){END}",  # 12:30, 10.2.14393
     rf"{ALONE}\d{{1,3}}(?:\.\d00|,\d{{3}}){{1,3}}(?:[.,]\d\d?)?{END}",  # 1,299.99, 1.500.000

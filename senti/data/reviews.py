@@ -144,7 +144,7 @@ def with_header(table: Table, options: Reading) -> Table:
         rows = rows[first:]
     if not rows:
         raise SentiError("there are no rows below the header")
-    return Table(rows, header, table.separator)
+    return Table(rows, header)
 
 
 def question(problem: str, role: str, columns: Iterable[Column]) -> SentiError:
@@ -232,16 +232,6 @@ def side_columns(columns: list[Column], options: Reading) -> dict[str, Column]:
             "Leave out --text to read both sides as negative and positive, or add --label"
         )
     return {}
-
-
-def read_table(source: "Path | DataFrame", options: Reading) -> tuple[Table, int]:
-    """Every cell as it stands, and the index of the text's column. `write_table` is its inverse."""
-    table = load(source, options.encoding)
-    with naming(source):
-        table = with_header(table, options)
-        column = text_column(columns := columns_of(table), options.text_column)
-    rows = [row + [""] * (len(columns) - len(row)) for row in table.rows]
-    return table._replace(rows=rows), column.number
 
 
 @dataclass

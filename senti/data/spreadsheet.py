@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path, PurePath
+from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from senti.errors import SentiError
@@ -75,10 +76,13 @@ def split_lines(text: str) -> list[str]:
     return io.StringIO(text, newline="").readlines()
 
 
-def records(
+def typed_records(
     lines: list[str], separator: str, is_row: Callable[[str], bool] = lambda _: False
-) -> Iterator[list[str]]:
-    """A cell may span lines, unless it starts and ends in a whole row: those marks are strays."""
+) -> Iterator[tuple[list[str], str]]:
+    """Each row, with its lines as they were typed.
+
+    A cell may span lines, unless it starts and ends in a whole row: those marks are strays.
+    """
     position = doubted_until = 0
     while position < len(lines):
         row, used = lines[position].rstrip("\r\n").split(separator), 1
@@ -93,9 +97,12 @@ def records(
                 row, used = quoted, reader.line_num
             except csv.Error:
                 doubted_until = max(doubted_until, position + reader.line_num - 1)
+        yield row, "".join(lines[position : position + used])
         position += used
-        if filled(row):
-            yield row
+
+
+def records(*arguments: Any) -> Iterator[list[str]]:
+    return (row for row, _ in typed_records(*arguments) if filled(row))
 
 
 def row_test(sample: Rows, lines: list[str], separator: str) -> Callable[[str], bool]:
@@ -117,9 +124,8 @@ def row_test(sample: Rows, lines: list[str], separator: str) -> Callable[[str], 
     return is_row
 
 
-def delimited_rows(text: str) -> tuple[Rows, str]:
-    """The rows, and the separator: the one that gives most rows one width."""
-    lines = split_lines(text)
+def likely_separator(lines: list[str]) -> tuple[str, float, Callable[[str], bool]]:
+    """The one that gives most rows one width; the share of those rows; and its `row_test`."""
     samples = {mark: list(islice(records(lines, mark), SAMPLE_ROWS)) for mark in SEPARATORS}
 
     def regularity(separator: str) -> float:
@@ -127,17 +133,26 @@ def delimited_rows(text: str) -> tuple[Rows, str]:
         return max(widths.values(), default=0) / max(len(samples[separator]), 1)
 
     separator = max(SEPARATORS, key=regularity)
-    top = [line.strip() for line in lines[:SAMPLE_ROWS] if line.strip()]
+    return separator, regularity(separator), row_test(samples[separator], top(lines), separator)
+
+
+def top(lines: list[str]) -> list[str]:
+    return [line.strip() for line in lines[:SAMPLE_ROWS] if line.strip()]
+
+
+def delimited_rows(text: str) -> tuple[Rows, str]:
+    """The rows that are not blank, and the separator."""
+    lines = split_lines(text)
+    (separator, regularity, is_row), first = likely_separator(lines), top(lines)
     for mark, pair in PAIRS.items():
-        if sum(map(bool, map(pair.fullmatch, top))) > len(top) * max(regularity(separator), 0.9):
+        if sum(map(bool, map(pair.fullmatch, first))) > len(first) * max(regularity, 0.9):
             cut = ((pair.fullmatch(line), line) for line in map(str.strip, lines) if line)
             return [list(match.groups()) if match else [line] for match, line in cut], mark
-    is_row = row_test(samples[separator], top, separator)
     return list(records(lines, separator, is_row)), separator
 
 
-def workbook_rows(content: bytes) -> Rows:
-    """The one visible sheet that holds a table."""
+def workbook_sheet(content: bytes) -> tuple[str, Rows]:
+    """The one visible sheet that holds a table: its place in the archive, and all its rows."""
     import openpyxl
     from openpyxl.utils.escape import unescape
 
@@ -145,15 +160,15 @@ def workbook_rows(content: bytes) -> Rows:
         escaped = unescape("" if cell is None else str(cell))  # an emoji is two escapes
         return escaped.encode("utf-16", "surrogatepass").decode("utf-16")
 
-    sheets = {}
+    sheets, places = {}, {}
     try:
         check_size(sum(member.file_size for member in ZipFile(io.BytesIO(content)).infolist()))
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
                 sheet.reset_dimensions()  # some programs record a wrong size
-                rows = (list(map(text, row)) for row in sheet.values)
-                sheets[sheet.title] = list(filter(filled, rows))
+                sheets[sheet.title] = [list(map(text, row)) for row in sheet.values]
+                places[sheet.title] = sheet._worksheet_path
     except SentiError:
         raise
     except Exception as error:  # openpyxl raises errors of any type on a damaged file
@@ -164,7 +179,12 @@ def workbook_rows(content: bytes) -> Rows:
     ]
     if len(tables) > 1:
         raise SentiError(f"it has tables on the sheets {', '.join(tables)}; save one by itself")
-    table = sheets[tables[0]] if tables else max(sheets.values(), key=len, default=[])
+    title = max(tables or sheets, key=lambda title: sum(map(filled, sheets[title])), default="")
+    return places.get(title, ""), sheets.get(title, [])
+
+
+def workbook_rows(content: bytes) -> Rows:
+    table = list(filter(filled, workbook_sheet(content)[1]))
     width = max(map(len, table), default=0)
     return [row + [""] * (width - len(row)) for row in table]
 

@@ -1,7 +1,6 @@
-"""Any file, folder or DataFrame of reviews as rows of text cells, and rows as a file again."""
+"""Any file, folder or DataFrame of reviews as rows of text cells."""
 
 import ast
-import csv
 import gzip
 import io
 import json
@@ -12,7 +11,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from zipfile import ZipFile
 
 from senti.data.labels import is_classes, is_opinion
-from senti.data.sentences import json_line
 from senti.data.spreadsheet import (
     SAMPLE_ROWS,
     WORKBOOK,
@@ -26,7 +24,6 @@ from senti.data.spreadsheet import (
     workbook_rows,
 )
 from senti.errors import SentiError
-from senti.files import write
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -43,7 +40,6 @@ MOST_COLUMNS = 1000
 class Table(NamedTuple):
     rows: Rows
     header: list[str] | None = None  # without one here, it may be among the rows
-    separator: str = ","
 
 
 def literals(text: str) -> Iterator[Any]:
@@ -56,9 +52,8 @@ def literals(text: str) -> Iterator[Any]:
             raise SentiError(f"line {number} is not a Python dict, as the first line is") from error
 
 
-def json_records(text: str) -> list[Any]:
-    """One document or one a line: either is found under the suffix .json."""
-    decoder, records = json.JSONDecoder(parse_float=str, parse_int=str), []
+def json_documents(text: str, decoder: json.JSONDecoder) -> list[Any]:
+    records = []
     position = 0
     while start := VALUE.search(text, position):
         try:
@@ -66,6 +61,12 @@ def json_records(text: str) -> list[Any]:
         except (json.JSONDecodeError, RecursionError) as error:
             raise SentiError(f"it is not valid JSON: {error}") from error
         records.append(record)
+    return records
+
+
+def json_records(text: str) -> list[Any]:
+    """One document or one a line: either is found under the suffix .json."""
+    records = json_documents(text, json.JSONDecoder(parse_float=str, parse_int=str))
     return unwrapped(records[0]) if len(records) == 1 else records
 
 
@@ -111,15 +112,18 @@ def record_table(records: list[Any]) -> Table:
     return Table([[record.get(name, "") for name in names] for record in objects], names)
 
 
-def parquet_table(content: bytes) -> Table:
+def parquet_columns(content: bytes) -> Any:
+    """As an Arrow table."""
+    import pyarrow
     from pyarrow import ArrowException, BufferReader, parquet
 
     batches, size = [], 0
     try:
-        for batch in parquet.ParquetFile(BufferReader(content)).iter_batches(1024):
+        file = parquet.ParquetFile(BufferReader(content))
+        for batch in file.iter_batches(1024):
             check_size(size := size + batch.nbytes)
             batches.append(batch)
-        return record_table([record for batch in batches for record in batch.to_pylist()])
+        return pyarrow.Table.from_batches(batches, file.schema_arrow)
     except (ArrowException, ValueError) as error:
         raise SentiError(f"it is damaged or not a Parquet file ({error})") from error
 
@@ -152,7 +156,7 @@ def file_table(name: PurePath, content: bytes, encoding: str) -> Table:
     if suffix in (".xls", ".ods", ".numbers", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".7z"):
         raise SentiError(f"senti does not read {suffix} files; unpack it, or save it as CSV")
     if suffix == ".parquet":
-        return parquet_table(content)
+        return record_table(parquet_columns(content).to_pylist())
     if suffix in WORKBOOK:
         return Table(workbook_rows(content))
     text = decoded(content, encoding)
@@ -160,8 +164,7 @@ def file_table(name: PurePath, content: bytes, encoding: str) -> Table:
         return record_table(list(literals(text)))
     if suffix in JSON or re.match(r'\s*\{"', text):
         return record_table(json_records(text))
-    rows, separator = delimited_rows(text)
-    return Table(rows, None, separator)
+    return Table(delimited_rows(text)[0])
 
 
 def is_data(name: PurePath) -> bool:
@@ -265,40 +268,3 @@ def load(source: "Path | DataFrame", encoding: str = "utf-8") -> Table:
         if source.is_dir():
             return folder_table({p.relative_to(source): p.read_bytes() for p in paths}, encoding)
         return file_table(source, source.read_bytes(), encoding)
-
-
-def table_bytes(table: Table, suffix: str = "") -> bytes:
-    """In the kind of file that `suffix` names, or else with the table's own separator."""
-    rows, content = [table.header, *table.rows] if table.header else table.rows, io.BytesIO()
-    names = table.header or [str(column + 1) for column in range(usual_width(rows))]
-    objects = (dict(zip(names, row, strict=False)) for row in table.rows)
-    if suffix == ".json":
-        return b"[" + b",".join(map(json_line, objects)) + b"]\n"
-    if suffix in JSON:
-        return b"".join(map(json_line, objects))
-    if suffix == ".parquet":
-        import pyarrow.parquet
-
-        pyarrow.parquet.write_table(pyarrow.Table.from_pylist(list(objects)), content)
-    elif suffix in WORKBOOK:
-        import openpyxl
-        from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-
-        book = openpyxl.Workbook()
-        for number, row in enumerate(rows, 1):
-            for column, text in enumerate(row, 1):  # as text, and so never a formula
-                book.active.cell(
-                    number, column, ILLEGAL_CHARACTERS_RE.sub("", text)
-                ).data_type = "s"
-        book.save(content)
-    else:
-        stream = io.StringIO()
-        csv.writer(stream, delimiter=table.separator, lineterminator="\n").writerows(rows)
-        return stream.getvalue().encode()
-    return content.getvalue()
-
-
-def write_table(path: Path, table: Table) -> None:
-    packed = path.suffix.lower() == ".gz"
-    content = table_bytes(table, PurePath(path.stem if packed else path).suffix.lower())
-    write(path, gzip.compress(content) if packed else content)
