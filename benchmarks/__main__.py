@@ -2,28 +2,17 @@
 
 import json
 import sys
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 
-import torch
-
-from benchmarks.cases import CASES, Result
+from benchmarks.cases import CASES, apart
 from senti.files import write
-
-
-def measure(case: Callable[[Path], Result], corpora: Path) -> Result:
-    """In a process of its own, so that its peak memory is its own."""
-    with ProcessPoolExecutor(1, get_context("spawn"), torch.set_num_threads, (1,)) as process:
-        return process.submit(case, corpora).result()
 
 
 def main(corpora: str, output: str, *names: str) -> None:
     results = {}
     print(f"{'':16}{'ours, s':>10}{'baseline, s':>13}{'ratio':>8}{'peak, MB':>10}{'a second':>10}")
     for case in (case for case in CASES if case.__name__ in names or not names):
-        results[case.__name__] = result = measure(case, Path(corpora))
+        results[case.__name__] = result = apart(case, Path(corpora))
         rate = f"{result['per_second']:10.0f}" if "per_second" in result else ""
         times = f"{result['ours']:10.2f}{result['baseline']:13.2f}{result['ratio']:8.1f}"
         print(f"{case.__name__:16}{times}{result['peak_mb']:10.0f}{rate}", flush=True)

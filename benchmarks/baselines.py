@@ -7,9 +7,9 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from senti.methods.smae import Memories, Settings
+from senti.wordlevel.classifier import WIDTHS, TextCNN
 from senti.wordlevel.decoder import Decoder, State, chosen, shifted
 from senti.wordlevel.language import END, UNKNOWN
-from senti.wordlevel.layers import WIDTHS, TextCNN
 from senti.wordlevel.model import Examples
 
 

@@ -4,6 +4,8 @@ import random
 import resource
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +19,21 @@ from senti.methods.sentigan import MultiClass
 from senti.metrics import variety
 from senti.training.devices import mixed_precision
 from senti.training.trainer import Data, Trainer
-from senti.wordlevel.adversarial import token_penalties
+from senti.wordlevel.adversarial import GanSettings, token_penalties
 from senti.wordlevel.decoding import Writer
-from senti.wordlevel.generator_settings import GanSettings
 
 Result = dict[str, float]
 ORACLE_SIZES = {"min_count": 1, "hidden_size": 32, "head_size": 512, "tied": False, "dropout": 0}
+
+
+def apart(work: Callable[..., Result], *arguments: object) -> Result:
+    """On one thread in a process of its own, so that its peak memory is its own."""
+    with ProcessPoolExecutor(1, get_context("spawn"), torch.set_num_threads, (1,)) as process:
+        return process.submit(work, *arguments).result()
+
+
+def peak_megabytes() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:
@@ -39,7 +50,7 @@ def compare(
 ) -> Result:
     """`scale` is how many times more work ours does. Memory is read before the baseline runs."""
     fast = seconds(ours, repeats)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    peak = peak_megabytes()
     slow = scale * seconds(baseline, repeats)
     return {"ours": fast, "baseline": slow, "ratio": slow / fast, "peak_mb": peak}
 
@@ -108,12 +119,15 @@ def smae_epoch(corpora: Path) -> Result:
     )
 
 
+def joined(head: list[str], tail: list[str]) -> list[str]:
+    return head[: len(head) // 2] + tail[len(tail) // 2 :]
+
+
 def novelty(corpora: Path) -> Result:
     """Both sets are halves of Yelp sentences, joined at random."""
     rng, pool = random.Random(0), [sentence.text.split() for sentence in yelp(corpora)]
-    halves = zip(rng.choices(pool, k=1_010_000), rng.choices(pool, k=1_010_000), strict=True)
-    joined = [first[: len(first) // 2] + second[len(second) // 2 :] for first, second in halves]
-    samples, training = joined[:10_000], joined[10_000:]
+    made = list(map(joined, rng.choices(pool, k=1_010_000), rng.choices(pool, k=1_010_000)))
+    samples, training = made[:10_000], made[10_000:]
     return compare(
         lambda: variety.novelty(samples, training),
         lambda: baselines.novelty(samples[:200], training[:20_000]),

@@ -4,17 +4,12 @@ Time and memory at Yelp's size and at ten times that, on halves of its sentences
 """
 
 import random
-import resource
 import sys
 import tempfile
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 
-import torch
-
-from benchmarks.cases import seconds, yelp
+from benchmarks.cases import Result, apart, joined, peak_megabytes, seconds, yelp
 from senti.data.sentences import Sentence, read_sentences, write_sentences
 from senti.data.settings import Part, Splitting
 from senti.data.splits import split_corpus
@@ -45,14 +40,12 @@ def novelty(path: Path) -> None:
     variety.novelty(sentences[:10_000], sentences[10_000:])
 
 
-def measured(step: Callable[[Path], None], path: Path) -> tuple[float, float]:
-    torch.set_num_threads(1)
-    return seconds(lambda: step(path)), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+def measured(step: Callable[[Path], None], path: Path) -> Result:
+    return {"seconds": seconds(lambda: step(path)), "peak_mb": peak_megabytes()}
 
 
-def joined(first: Sentence, second: Sentence) -> Sentence:
-    head, tail = first.text.split(), second.text.split()
-    return Sentence(" ".join(head[: len(head) // 2] + tail[len(tail) // 2 :]), second.label)
+def spliced(first: Sentence, second: Sentence) -> Sentence:
+    return Sentence(" ".join(joined(first.text.split(), second.text.split())), second.label)
 
 
 def main(corpora: str) -> None:
@@ -60,10 +53,9 @@ def main(corpora: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         for size in (len(pool), 10 * len(pool)):
             path = Path(folder, "sentences.jsonl")
-            write_sentences(path, (joined(*rng.choices(pool, k=2)) for _ in range(size)))
+            write_sentences(path, (spliced(*rng.choices(pool, k=2)) for _ in range(size)))
             for step in (split, trigram, epoch, novelty):
-                with ProcessPoolExecutor(1, get_context("spawn")) as process:
-                    time, memory = process.submit(measured, step, path).result()
+                time, memory = apart(measured, step, path).values()
                 print(f"{size:>10,} {step.__name__:8}{time:7.1f} s{memory:7.0f} MB", flush=True)
 
 

@@ -10,10 +10,11 @@ from torch.testing import assert_close
 from benchmarks.baselines import cnn_logits
 from senti.training.trainer import Batches
 from senti.wordlevel import decoding
-from senti.wordlevel.decoder import Decoder, State, read
+from senti.wordlevel.classifier import TextCNN
+from senti.wordlevel.decoder import Decoder, State, run_lstm
 from senti.wordlevel.decoding import Stepper, Writer
 from senti.wordlevel.language import END, UNKNOWN
-from senti.wordlevel.layers import Dropout, TextCNN
+from senti.wordlevel.model import Dropout
 from tests.tiny import language
 
 TOKENS = tensor([[2, 150, 7, 3], [199, 4, END, END], [9, END, END, END]])
@@ -72,7 +73,7 @@ def test_reading_each_word_once_gives_the_lstms_outputs_and_gradients(from_zeros
     tokens, first = torch.randint(5, (7, length)), torch.randn(2, 7, 4, requires_grad=True)
     start = None if from_zeros else State.of(*first)
     outputs, (_, cell) = lstm(embedding(tokens), None if from_zeros else tuple(first[:, None]))
-    plain, fast = (outputs, cell[0]), read(lstm, embedding(tokens), tokens, start)
+    plain, fast = (outputs, cell[0]), run_lstm(lstm, embedding(tokens), tokens, start)
     assert_close(fast, plain)
     weights = [*lstm.parameters(), embedding.weight, *[first] * (not from_zeros)]
     slopes = list(map(torch.randn_like, plain))
@@ -93,7 +94,9 @@ def test_each_state_draws_from_its_own_tail(decoder, monkeypatch):
     monkeypatch.setattr(decoding, "CACHED_LOGITS", 1)
     hidden, node = torch.randn(100, 80), torch.randint(100, (500,))
     arguments = hidden, node, torch.ones(100, dtype=torch.bool), 1 - torch.rand(500, decoding.NOISE)
-    fast, plain = (decoding.Random(decoder.output, short)(*arguments) for short in (True, False))
+    fast, plain = (
+        decoding.RandomChooser(decoder.output, short)(*arguments) for short in (True, False)
+    )
     assert torch.equal(fast, plain)
     assert (fast >= 70).sum() > 100
 

@@ -18,6 +18,7 @@ from senti.cli import main
 from senti.data.sentences import Sentence, read_sentences
 from senti.errors import SentiError
 from senti.training import model_file as format_module
+from senti.wordlevel.classifier import Classifier
 from tests.tiny import TINY
 
 REWRITERS, GENERATORS = (
@@ -69,6 +70,27 @@ def test_a_generator_of_format_1_gives_its_samples_and_withholds_a_stray_negatio
     assert model.generate("negative", 5, seed=1) == GAVE["sentigan"]
     monkeypatch.setattr(model, "raw", lambda *_: iter(["The soupn't", "The soup wasn't"]))
     assert model.generate("negative", 1) == ["The soup wasn't"]
+
+
+@pytest.mark.parametrize("method", TINY)
+def test_the_settings_that_are_read_without_torch_are_the_methods_own(method):
+    read, imported = methods.settings_class(method), methods.module(method).Settings
+    assert read().model_dump() == imported().model_dump()
+    for fact in ("task", "starts_from", "measures"):
+        assert getattr(read, fact) == getattr(imported, fact)
+
+
+def test_without_a_gpu_auto_is_the_cpu_and_cuda_is_one_error(model_file, monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    assert senti.load(model_file("rnnlm"), device="auto").device.type == "cpu"
+    with pytest.raises(SentiError, match="needs a GPU"):
+        senti.load(model_file("rnnlm"), device="cuda")
+
+
+def test_a_classifier_names_a_label_that_it_does_not_know(files):
+    with pytest.raises(SentiError, match="'glad'; the labels are negative, positive"):
+        Classifier.load(files["classifier"]).judge([Sentence("good soup", "glad")])
 
 
 def test_rewriting_streams(model_file):

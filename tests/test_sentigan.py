@@ -10,9 +10,16 @@ from torch.testing import assert_close
 from benchmarks import baselines
 from senti.methods.sentigan import MultiClass, SentiGan, literal_penalty
 from senti.training.trainer import Trainer
-from senti.wordlevel.adversarial import Discriminator, Game, log_penalty, reward, token_penalties
+from senti.wordlevel.adversarial import (
+    Discriminator,
+    Game,
+    GanSettings,
+    log_penalty,
+    reward,
+    token_penalties,
+)
 from senti.wordlevel.decoding import Writer
-from senti.wordlevel.generator_settings import GanSettings, LstmSettings
+from senti.wordlevel.generator import LstmSettings
 from senti.wordlevel.language import END
 from senti.wordlevel.model import Examples
 from tests.tiny import language

@@ -16,10 +16,10 @@ from torch import Tensor, nn
 from senti.settings import RewriterSettings, Share
 from senti.training.devices import mixed_precision
 from senti.training.trainer import Batches, Best, Data, Trainer, fit, is_due
+from senti.wordlevel.classifier import Convolutions
 from senti.wordlevel.decoder import Decoder, State, remembering, shifted, with_end
 from senti.wordlevel.language import END, Language
-from senti.wordlevel.layers import Convolutions, Dropout
-from senti.wordlevel.model import Examples
+from senti.wordlevel.model import Dropout, Examples
 from senti.wordlevel.rewriter import EncoderDecoder, validation_score
 
 USEFUL_LOSS = 1.2  # a discriminator that does worse has nothing to teach
@@ -135,7 +135,7 @@ def adversarial_loss(
 ) -> Tensor:
     """The model's loss, once the discriminators have had their step on the same batch."""
     settings, k = model.settings, len(model.labels)
-    targets = (batch.labels + torch.randint_like(batch.labels, 1, max(k, 2))) % k
+    targets = (batch.labels + torch.randint_like(batch.labels, 1, max(k, 2))) % k  # any other label
     with mixed_precision(model.device):
         loss, content, real = reconstruct(model, batch)
         if not settings.adversary_weight:

@@ -4,26 +4,26 @@ from collections.abc import Sequence
 
 import torch
 import torch.nn.functional as F
-from pydantic import Field, PositiveFloat, PositiveInt
+from pydantic import PositiveInt
 from torch import Tensor, nn
 
-from senti.settings import Share
 from senti.training.trainer import Batches, Data, Trainer, fit
-from senti.wordlevel.adversarial import Discriminator, Game, Penalty, log_penalty, text_cnn
+from senti.wordlevel.adversarial import (
+    Discriminator,
+    Game,
+    GanSettings,
+    Penalty,
+    log_penalty,
+    text_cnn,
+)
 from senti.wordlevel.decoder import Decoder, State
-from senti.wordlevel.generator import WordGenerator
-from senti.wordlevel.generator_settings import GanSettings
+from senti.wordlevel.generator import DecoderSettings, WordGenerator
 from senti.wordlevel.language import Language
 
 
-class Settings(GanSettings):
-    min_count: PositiveInt = 2
-    hidden_size: PositiveInt = 300
+class Settings(GanSettings, DecoderSettings):
     label_size: PositiveInt = 32
-    head_size: int = Field(320, ge=3)
-    dropout: Share = 0.3
-    learning_rate: PositiveFloat = 4e-3  # of pre-training
-    epochs: PositiveInt = 16
+    epochs: PositiveInt = 16  # of pre-training
 
 
 class CGan(WordGenerator):
@@ -75,7 +75,8 @@ def train(settings: Settings, data: Data, trainer: Trainer) -> CGan:
         return model.decoder.sentence_nll(tokens[rows], model.state(labels[rows])).mean()
 
     batches = Batches(torch.zeros(len(tokens)), settings.batch_size)
-    fit(trainer, "likelihood", model, loss, batches, settings.epochs, settings.learning_rate, 0.3)
+    epochs, rate = settings.epochs, settings.learning_rate
+    fit(trainer, "likelihood", model, loss, batches, epochs, rate, cooldown=0.3)
     discriminator = Conditional(len(model.language.words), len(model.labels), settings)
     Game(model, discriminator, log_penalty, examples, settings, trainer).play()
     return model

@@ -3,6 +3,8 @@
 Each sentence is restored by its label's decoder, from a code that hides the label.
 """
 
+from typing import cast
+
 import torch
 import torch.nn.functional as F
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
@@ -12,7 +14,10 @@ from senti.settings import RewriterSettings
 from senti.training.trainer import Batches, Data, Trainer, fit
 from senti.wordlevel.decoder import Decoder, State, remembering
 from senti.wordlevel.language import Language
+from senti.wordlevel.model import embedding
 from senti.wordlevel.rewriter import EncoderDecoder, validation_score
+
+COOLDOWN = 0.3  # the last share of training, in which the rate falls to zero
 
 
 class Settings(RewriterSettings):
@@ -35,8 +40,7 @@ class Mae(EncoderDecoder):
     def __init__(self, language: Language, settings: Settings) -> None:
         super().__init__(language, settings)
         size, hidden, code = settings.embedding_size, settings.hidden_size, settings.code_size
-        self.embedding = nn.Embedding(len(language.words), size)
-        self.embedding.weight.data.mul_(0.5)
+        self.embedding = embedding(len(language.words), size, std=0.5)
         self.encoder = remembering(nn.LSTM(size, hidden, batch_first=True))
         self.to_code = nn.Linear(hidden, code)
         self.from_code = nn.Linear(code, 2 * hidden)
@@ -63,9 +67,7 @@ class Mae(EncoderDecoder):
         return self.state(self.code(tokens))
 
     def decoder_for(self, label: int) -> Decoder:
-        decoder = self.decoders[label]
-        assert isinstance(decoder, Decoder)
-        return decoder
+        return cast(Decoder, self.decoders[label])
 
 
 def adversarial_losses(adversary: nn.Module, code: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
@@ -88,8 +90,8 @@ def train(settings: Settings, data: Data, trainer: Trainer) -> Mae:
         nll = model.decoder_for(int(labels[0])).sentence_nll(tokens, model.state(code)).mean()
         return nll + error - settings.adversary_weight * entropy
 
-    groups = examples.lengths * len(model.labels) + examples.labels
     validate = validation_score(model, data, trainer)
-    batches, rate = Batches(groups, settings.batch_size), settings.learning_rate
-    fit(trainer, "auto-encoder", model, loss, batches, settings.epochs, rate, 0.3, validate)
+    batches = Batches(examples.lengths_and_labels(), settings.batch_size)
+    epochs, rate = settings.epochs, settings.learning_rate
+    fit(trainer, "auto-encoder", model, loss, batches, epochs, rate, COOLDOWN, validate)
     return model

@@ -11,9 +11,16 @@ from pydantic import PositiveFloat, PositiveInt
 from torch import Tensor
 
 from senti.training.trainer import Data, Trainer
-from senti.wordlevel.adversarial import Discriminator, Game, OnePerLabel, Penalty, reward, text_cnn
+from senti.wordlevel.adversarial import (
+    Discriminator,
+    Game,
+    GanSettings,
+    OnePerLabel,
+    Penalty,
+    reward,
+    text_cnn,
+)
 from senti.wordlevel.generator import LabelLstms
-from senti.wordlevel.generator_settings import GanSettings
 
 
 class Settings(GanSettings):

@@ -3,8 +3,7 @@
 from torch import Tensor
 
 from senti.training.trainer import Data, Trainer
-from senti.wordlevel.generator import LabelLstms, fit_per_label
-from senti.wordlevel.generator_settings import LstmSettings
+from senti.wordlevel.generator import LabelLstms, LstmSettings, fit_per_label
 
 Settings = LstmSettings
 

@@ -15,13 +15,13 @@ from senti.training.trainer import Data, Trainer
 from senti.wordlevel.adversarial import (
     Discriminator,
     Game,
+    GanSettings,
     OnePerLabel,
     Penalty,
     log_penalty,
     text_cnn,
 )
 from senti.wordlevel.generator import LabelLstms
-from senti.wordlevel.generator_settings import GanSettings
 
 
 class Settings(GanSettings):
@@ -59,7 +59,7 @@ def literal_penalty(log_g: Tensor, penalty: Tensor, mask: Tensor) -> Tensor:
 
     On samples it flattens the distribution. The default is `log_penalty`: Σ log G · (V − mean V).
     """
-    return (log_g.exp() * penalty * mask).sum(1).mean()
+    return (log_g.exp() * penalty).where(mask, 0).sum(1).mean()
 
 
 def train(settings: Settings, data: Data, trainer: Trainer) -> SentiGan:

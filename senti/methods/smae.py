@@ -14,12 +14,13 @@ from torch import Tensor, nn
 
 from senti.settings import RewriterSettings
 from senti.training.trainer import Batches, Data, Trainer, fit
-from senti.wordlevel.decoder import Decoder, State, read, remembering, with_end
+from senti.wordlevel.decoder import Decoder, State, remembering, run_lstm, with_end
 from senti.wordlevel.language import END, Language
-from senti.wordlevel.model import Examples
+from senti.wordlevel.model import Examples, embedding
 from senti.wordlevel.rewriter import EncoderDecoder, validation_score
 
 MOMENTUM = 0.01  # of the running mean of writes
+COOLDOWN = 0.3  # the last share of training, in which the rate falls to zero
 
 
 class Settings(RewriterSettings):
@@ -47,8 +48,7 @@ class Detector(nn.Module):
 
     def __init__(self, words: int, labels: int, size: int) -> None:
         super().__init__()
-        self.embedding = nn.Embedding(words, size)
-        self.embedding.weight.data.mul_(0.1)
+        self.embedding = embedding(words, size, std=0.1)
         self.lstm = nn.LSTM(size, size, batch_first=True, bidirectional=True)
         self.v = nn.Linear(2 * size, 1, bias=False)
         self.output = nn.Linear(2 * size, labels)
@@ -121,14 +121,14 @@ class Smae(EncoderDecoder):
 
     def encode(self, tokens: Tensor, words: Tensor, emotional: Tensor, label: int) -> State:
         """Tokens (batch, length), their vectors and their marks â to the decoder's first state."""
-        neutral = words * ~emotional[..., None]
-        outputs, cell = read(self.encoder, neutral, tokens.masked_fill(emotional, END))
+        neutral = words.where(~emotional[..., None], 0)
+        outputs, cell = run_lstm(self.encoder, neutral, tokens.masked_fill(emotional, END))
         if self.settings.sentiment == "none":
             return State.of(outputs[:, -1], cell)
         if self.settings.sentiment == "label":
             sentiment = self.label_vectors.weight[label]
         else:
-            emotion = (words * emotional[..., None]).sum(1)  # Eq. 3
+            emotion = words.where(emotional[..., None], 0).sum(1)  # Eq. 3
             context = neutral.sum(1)  # Eq. 6
             sentiment = self.memories(emotion, context, label)
         return State.of(outputs[:, -1], cell + self.project(sentiment))  # Eq. 9
@@ -139,7 +139,7 @@ class Smae(EncoderDecoder):
         inputs, length = F.pad(tokens, (1, 0), value=END), targets.shape[1]
         vectors = decoder.embedding(inputs)  # once, since each use has a gradient of its own
         start = self.encode(tokens, vectors[:, 1:], emotional, label)
-        outputs, _ = read(decoder.lstm, vectors[:, :length], inputs[:, :length], start)
+        outputs, _ = run_lstm(decoder.lstm, vectors[:, :length], inputs[:, :length], start)
         return decoder.nll_from(outputs, targets).sum(1).mean()
 
     def start(self, tokens: Tensor, label: int) -> State:
@@ -181,10 +181,9 @@ def fit_autoencoder(
 
     settings = model.settings
     # One length needs no padding, and one label writes to one memory.
-    groups = examples.lengths * len(model.labels) + examples.labels
-    batches = Batches(groups, settings.batch_size)
+    batches = Batches(examples.lengths_and_labels(), settings.batch_size)
     epochs, rate = settings.epochs, settings.learning_rate
-    fit(trainer, "auto-encoder", model, loss, batches, epochs, rate, 0.3, validate)
+    fit(trainer, "auto-encoder", model, loss, batches, epochs, rate, COOLDOWN, validate)
 
 
 def train(settings: Settings, data: Data, trainer: Trainer) -> Smae:

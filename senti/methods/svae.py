@@ -9,11 +9,10 @@ from pydantic import Field, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
 from senti.training.trainer import Batches, Data, Trainer, fit
+from senti.wordlevel.classifier import TextCNN
 from senti.wordlevel.decoder import Decoder, State
-from senti.wordlevel.generator import SentenceVAE, WordGenerator
-from senti.wordlevel.generator_settings import VariationalSettings
+from senti.wordlevel.generator import SentenceVAE, VariationalSettings, WordGenerator
 from senti.wordlevel.language import Language
-from senti.wordlevel.layers import TextCNN
 
 
 class Settings(VariationalSettings):
@@ -31,7 +30,7 @@ class Svae(WordGenerator):
         k, size = len(language.labels), settings.encoder_size
         self.vae = SentenceVAE(language, settings, settings.label_size)
         self.label_vectors = nn.Embedding(k, settings.label_size)
-        self.classifier = TextCNN(len(language.words), k, size, size, 0.5)  # q(y | x)
+        self.classifier = TextCNN(len(language.words), k, size, size, dropout=0.5)  # q(y | x)
 
     def start(self, label: int, count: int) -> tuple[Decoder, State]:
         labels = torch.full([count], label, device=self.device)
@@ -65,6 +64,6 @@ def train(settings: Settings, data: Data, trainer: Trainer) -> Svae:
         each = [bound(rows, torch.full_like(labels[rows], y)) for y in range(logits.shape[1])]
         return unlabelled_bound(torch.stack(each, 1), logits).mean()
 
-    batches = Batches(known, settings.batch_size)
-    fit(trainer, "bound", model, loss, batches, settings.epochs, settings.learning_rate, 0.3)
+    batches, rate = Batches(known, settings.batch_size), settings.learning_rate
+    fit(trainer, "bound", model, loss, batches, settings.epochs, rate, cooldown=0.3)
     return model

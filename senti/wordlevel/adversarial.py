@@ -2,20 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import torch
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
 from senti.generating import CHUNK
+from senti.settings import GeneratorSettings
 from senti.training.devices import mixed_precision
 from senti.training.trainer import Trainer
+from senti.wordlevel.classifier import TextCNN
 from senti.wordlevel.decoder import State, chosen
 from senti.wordlevel.decoding import Writer
 from senti.wordlevel.generator import WordGenerator
-from senti.wordlevel.generator_settings import GanSettings
 from senti.wordlevel.language import END, UNKNOWN
-from senti.wordlevel.layers import TextCNN
 from senti.wordlevel.model import Examples
 
 Penalty = Callable[[Tensor], Tensor]  # sentences (rows, max_tokens) to 1 − D_i (rows,)
@@ -29,8 +30,25 @@ CURVE_ROUNDS = 5
 OPTIMISERS = {"rmsprop": torch.optim.RMSprop, "adam": torch.optim.Adam}
 
 
+class GanSettings(GeneratorSettings):
+    batch_size: PositiveInt = 64  # real sentences of each label, and as many fakes
+    generator_batch: PositiveInt = 64
+    rollouts: PositiveInt = 15  # N
+    rounds: PositiveInt = 25
+    generator_steps: PositiveInt = 1  # in a round
+    discriminator_steps: PositiveInt = 2  # in a round
+    optimiser: Literal["rmsprop", "adam"] = "adam"
+    generator_rate: PositiveFloat = 5e-4
+    likelihood_weight: NonNegativeFloat = 0.05  # of the MLE loss, added to the generator's
+    discriminator_size: PositiveInt = 64  # of its embeddings
+    discriminator_filters: PositiveInt = 100  # of each width
+    discriminator_rate: PositiveFloat = 1e-3
+    discriminator_pretraining: NonNegativeInt = 300  # steps
+    curve_samples: NonNegativeInt = 0  # kept after every fifth round, for a learning curve
+
+
 def prefix_states(writer: Writer, tokens: Tensor, start: State) -> State:
-    """The state after each token, read once. Row t × batch + b is sentence b up to token t."""
+    """The state after each token, read once. Rows are in the order (length, batch)."""
     state, states = writer.begin(start), []
     for column in tokens.T:
         states.append(state := writer.step(column, state))
@@ -41,12 +59,10 @@ def scored(sentences: Tensor, penalty: Penalty) -> Tensor:
     """On a CPU, repeats are scored once, and few rows at a time so that they stay in the cache."""
     if not sentences.is_cpu:
         return penalty(sentences)
-    different: dict[bytes, int] = {}
-    which = torch.tensor(
-        [different.setdefault(row.tobytes(), i) for i, row in enumerate(sentences.numpy())]
-    )
-    firsts, which = which.unique(return_inverse=True)
-    return torch.cat([penalty(part) for part in sentences[firsts].split(SCORED_ROWS)])[which]
+    first_of: dict[bytes, int] = {}
+    twins = [first_of.setdefault(row.tobytes(), i) for i, row in enumerate(sentences.numpy())]
+    distinct, which = torch.tensor(twins).unique(return_inverse=True)
+    return torch.cat([penalty(part) for part in sentences[distinct].split(SCORED_ROWS)])[which]
 
 
 @torch.no_grad()
@@ -64,35 +80,37 @@ def token_penalties(
     batch, length = tokens.shape
     values = penalty(tokens)[:, None, None].repeat(1, length, rollouts)
     follows = torch.zeros_like(values, dtype=torch.bool)
-    last, sentence = (tokens[:, :-1] != END).T.nonzero().unbind(1)  # prefixes that go on
     states = prefix_states(writer, tokens, start)
     columns = torch.arange(length, device=tokens.device)
-    prefixes = tokens[sentence].masked_fill(columns > last[:, None], END)
+    places, sentences = (tokens[:, :-1] != END).T.nonzero().unbind(1)  # prefixes that go on
+    prefixes = tokens[sentences].masked_fill(columns > places[:, None], END)
 
-    step = max((CPU_ROWS if tokens.is_cpu else GPU_ROWS) // rollouts, 1)
-    for first in range(0, len(last), step):
-        place, own = last[first : first + step], sentence[first : first + step]
-        node = torch.arange(len(own), device=tokens.device).repeat_interleave(rollouts)
-        state = states.take(place * batch + own)
-        given, known = place[node] + 1, tokens[own, place + 1][node]
-        completed = writer.complete(prefixes[first + node], given, state, node, known)
+    size = max((CPU_ROWS if tokens.is_cpu else GPU_ROWS) // rollouts, 1)
+    for first in range(0, len(places), size):
+        part = slice(first, first + size)
+        place, sentence = places[part], sentences[part]
+        state_rows = place * batch + sentence
+        node = torch.arange(len(place), device=tokens.device).repeat_interleave(rollouts)
+        given, known = place[node] + 1, tokens[sentence, place + 1][node]
+        state = states.take(state_rows)
+        completed = writer.complete(prefixes[part][node], given, state, node, known)
         drawn = completed.gather(1, given[:, None])[:, 0]
-        follows[own, place] = (drawn == known).view(-1, rollouts)
-        values[own, place] = scored(completed, penalty).view(-1, rollouts)
+        follows[sentence, place] = (drawn == known).view(-1, rollouts)
+        values[sentence, place] = scored(completed, penalty).view(-1, rollouts)
     for t in reversed(range(length - 1)):
         values[:, t] = torch.where(follows[:, t], values[:, t + 1], values[:, t])
-    return values.mean(2) * chosen(tokens)
+    return values.mean(2).where(chosen(tokens), 0)
 
 
 def log_penalty(log_g: Tensor, penalty: Tensor, mask: Tensor) -> Tensor:
     """Σ log G · (V − mean V), whose gradient is that of the expected penalty."""
-    centred = penalty - (penalty * mask).sum() / mask.sum()
-    return (log_g * centred * mask).sum(1).mean()
+    centred = penalty - penalty.where(mask, 0).sum() / mask.sum()
+    return (log_g * centred).where(mask, 0).sum(1).mean()
 
 
 def reward(log_g: Tensor, penalty: Tensor, mask: Tensor) -> Tensor:
     """SeqGAN's: maximise Σ log G · D, where D = 1 − V."""
-    return -(log_g * (1 - penalty) * mask).sum(1).mean()
+    return -(log_g * (1 - penalty)).where(mask, 0).sum(1).mean()
 
 
 def text_cnn(words: int, outputs: int, settings: GanSettings) -> TextCNN:
@@ -160,7 +178,7 @@ class Game:
         with torch.no_grad(), mixed_precision(self.trainer.device):
             writer = Writer(decoder, settings.generator_batch * settings.rollouts)
             tokens = writer.write(start)
-            values = chosen(tokens) / 2
+            values = torch.where(chosen(tokens), 0.5, 0.0)
             if self.discriminator:
                 penalty = self.discriminator.penalty(label)
                 values = token_penalties(writer, tokens, start, penalty, settings.rollouts)

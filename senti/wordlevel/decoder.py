@@ -9,7 +9,7 @@ from torch.autograd.function import once_differentiable
 
 from senti.training.devices import rows_covering, working_dtype
 from senti.wordlevel.language import END, Language
-from senti.wordlevel.layers import Dropout
+from senti.wordlevel.model import Dropout, embedding
 
 TAIL_WIDTH = 64
 
@@ -74,7 +74,7 @@ class TwoLevelSoftmax(nn.Module):
         within = F.cross_entropy(
             logits, (words[rows] - self.sizes[0]).clamp(min=0), reduction="none"
         )
-        return losses.index_add(0, rows, within * rare[rows])
+        return losses.index_add(0, rows, within.where(rare[rows], 0))
 
 
 class State(NamedTuple):
@@ -89,6 +89,9 @@ class State(NamedTuple):
     @staticmethod
     def join(states: list["State"]) -> "State":
         return State(*map(torch.cat, zip(*states, strict=True)))
+
+    def for_lstm(self) -> tuple[Tensor, Tensor]:
+        return self.hidden[None].contiguous(), self.cell[None].contiguous()
 
     def take(self, rows: Tensor) -> "State":
         return State(*(part.index_select(0, rows) for part in self))
@@ -133,8 +136,7 @@ class Decoder(nn.Module):
         super().__init__()
         words = len(language.words)
         self.min_tokens, self.max_tokens = language.min_tokens, language.max_tokens
-        self.embedding = nn.Embedding(words, embedding_size)
-        self.embedding.weight.data.mul_(embedding_std)
+        self.embedding = embedding(words, embedding_size, embedding_std)
         self.lstm = nn.LSTM(embedding_size + context_size, hidden_size, batch_first=True)
         self.dropout = Dropout(dropout)
         shared = self.embedding.weight if tied else None
@@ -145,16 +147,12 @@ class Decoder(nn.Module):
         if state.context.shape[1]:
             context = state.context[:, None].expand(-1, vectors.shape[1], -1)
             vectors = torch.cat([vectors, context], 2)
-        start = state.hidden[None].contiguous(), state.cell[None].contiguous()
-        outputs, (hidden, cell) = self.lstm(vectors, start)
+        outputs, (hidden, cell) = self.lstm(vectors, state.for_lstm())
         return outputs, State(hidden[0], cell[0], state.context)
 
-    def nll(
-        self, tokens: Tensor, state: State, inputs: Tensor | None = None, banned: int | None = None
-    ) -> Tensor:
+    def nll(self, tokens: Tensor, state: State, banned: int | None = None) -> Tensor:
         """-log p of each token given those before it (batch, length), and zero after the end."""
-        inputs = shifted(tokens) if inputs is None else inputs
-        outputs, _ = self.read(self.dropout(self.embedding(inputs)), state)
+        outputs, _ = self.read(self.dropout(self.embedding(shifted(tokens))), state)
         return self.nll_from(outputs, tokens, banned)
 
     def nll_from(self, outputs: Tensor, tokens: Tensor, banned: int | None = None) -> Tensor:
@@ -162,7 +160,8 @@ class Decoder(nn.Module):
         rows = rows_covering(mask.flatten())
         hidden = self.dropout(outputs.flatten(0, 1).index_select(0, rows))
         losses = self.output.nll(hidden, tokens.flatten()[rows], banned)
-        return losses.new_zeros(tokens.numel()).index_copy(0, rows, losses).view_as(tokens) * mask
+        in_place = losses.new_zeros(tokens.numel()).index_copy(0, rows, losses)
+        return in_place.view_as(tokens).where(mask, 0)
 
     def sentence_nll(self, tokens: Tensor, state: State) -> Tensor:
         """-log p of each sentence with its end (batch,)."""
@@ -170,12 +169,10 @@ class Decoder(nn.Module):
 
 
 through_sigmoid, through_tanh = torch.ops.aten.sigmoid_backward, torch.ops.aten.tanh_backward
-
-
 MINUS_ONE = torch.tensor(-1.0)
 
 
-def signed(sigmoid: Tensor) -> Tensor:
+def to_tanh(sigmoid: Tensor) -> Tensor:
     """σ(2x) to tanh x, in place. On a CPU the sigmoid is the faster of the two."""
     return torch.add(MINUS_ONE, sigmoid, alpha=2, out=sigmoid)
 
@@ -194,15 +191,16 @@ class Recurrence(torch.autograd.Function):
         gates = F.embedding_bag(words.reshape(-1, 1), table, mode="sum").unflatten(0, words.shape)
         hiddens, cells, shown = w.new_empty(3, len(words) + 1, *cell.shape)
         hiddens[0], cells[0] = 0 if hidden is None else hidden, cell
-        ctx.first, ctx.rows = int(hidden is None), len(table)  # zeros need no product
+        ctx.first = 1 if hidden is None else 0  # a start from zeros needs no product
+        ctx.rows = len(table)
         steps = zip(gates, *gates.chunk(4, 2), strict=True)
         for t, (sums, enter, keep, candidate, show) in enumerate(steps):
             if t >= ctx.first:
                 sums.addmm_(hiddens[t], w.T)
             candidate.add_(candidate)
             sums.sigmoid_()
-            cell = torch.mul(keep, cell, out=cells[t + 1]).addcmul_(enter, signed(candidate))
-            squashed = signed(torch.add(cell, cell, out=shown[t]).sigmoid_())
+            cell = torch.mul(keep, cell, out=cells[t + 1]).addcmul_(enter, to_tanh(candidate))
+            squashed = to_tanh(torch.add(cell, cell, out=shown[t]).sigmoid_())
             torch.mul(squashed, show, out=hiddens[t + 1])
         ctx.save_for_backward(words, w, gates, hiddens, cells, shown[:-1])
         return hiddens[1:], cells[-1]
@@ -235,7 +233,7 @@ class Recurrence(torch.autograd.Function):
         return d_table, None, d_w, None if ctx.first else gates[0] @ w, d_cell
 
 
-def read(
+def run_lstm(
     lstm: nn.LSTM, vectors: Tensor, keys: Tensor, start: State | None = None
 ) -> tuple[Tensor, Tensor]:
     """`vectors` (batch, length, size) to each hidden state and the last cell.
@@ -243,8 +241,7 @@ def read(
     Places with equal `keys` (batch, length) must hold the same vector, made in the same way.
     """
     if not vectors.is_cpu or working_dtype(vectors.device) != torch.float32:
-        given = start and (start.hidden[None].contiguous(), start.cell[None].contiguous())
-        outputs, (_, cell) = lstm(vectors, given)
+        outputs, (_, cell) = lstm(vectors, start.for_lstm() if start else None)
         return outputs, cell[0]
     different, words = keys.unique(return_inverse=True)
     places = torch.empty_like(different).scatter_(0, words.flatten(), torch.arange(keys.numel()))

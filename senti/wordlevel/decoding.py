@@ -68,6 +68,7 @@ class Stepper:
             return self(tokens, state.take(parents))
         cell, room = state.cell.index_select(0, parents), len(self.words)
         hidden = torch.empty_like(cell)
+        # Gates are the sum of two rows of the table: the word's, and its parent's in the room.
         summands = torch.stack([tokens, room + parents % CACHED_ROWS], 1)
         sizes = (parents // CACHED_ROWS).bincount().tolist()
         parts = (part.split(sizes) for part in (summands, cell, hidden))
@@ -113,7 +114,7 @@ def ban(logits: Tensor, may_end: Tensor) -> Tensor:
     return logits
 
 
-class Greedy:
+class GreedyChooser:
     def __init__(self, output: TwoLevelSoftmax, shortcuts: bool) -> None:
         self.output, self.shortcuts = output, shortcuts and output.sizes[1] > 0
         self.head, self.tail = output.levels()
@@ -131,7 +132,7 @@ class Greedy:
         return words[node]
 
 
-class Random:
+class RandomChooser:
     def __init__(self, output: TwoLevelSoftmax, shortcuts: bool, temperature: float = 1.0) -> None:
         self.output, self.shortcuts, self.temperature = output, shortcuts, temperature
         self.dtype = working_dtype(output.bias.device)
@@ -186,9 +187,9 @@ class Writer:
         self.shortcuts = decoder.embedding.weight.is_cpu if shortcuts is None else shortcuts
         self.step = Stepper(decoder, rows * decoder.max_tokens // 2)
         self.choose = (
-            Random(decoder.output, self.shortcuts, temperature)
+            RandomChooser(decoder.output, self.shortcuts, temperature)
             if temperature
-            else Greedy(decoder.output, self.shortcuts)
+            else GreedyChooser(decoder.output, self.shortcuts)
         )
 
     def begin(self, state: State) -> State:
@@ -198,9 +199,9 @@ class Writer:
     def advance(self, state: State, node: Tensor, words: Tensor) -> tuple[State, Tensor]:
         """Rows that had one state and chose one word go on sharing a state."""
         pairs, node = (node * self.words + words).unique(return_inverse=True)
-        parents, parent = (pairs // self.words).unique_consecutive(return_inverse=True)
-        words, state = rounded(pairs % self.words), state.take(rounded(parents))
-        return self.step.branch(words, state, rounded(parent)), node
+        old_nodes, words = pairs // self.words, pairs % self.words
+        parents, parent = old_nodes.unique_consecutive(return_inverse=True)
+        return self.step.branch(rounded(words), state.take(rounded(parents)), rounded(parent)), node
 
     @torch.no_grad()
     def complete(

@@ -1,23 +1,35 @@
 """What word-level generators share: sampling, an LSTM for each label, and the sentence VAE."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Self
+from typing import Self, cast
 
 import numpy as np
 import torch
 import torch.nn.functional as F
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
 from senti.generating import Generator
+from senti.settings import GeneratorSettings, Share
 from senti.training.devices import own_random_numbers
 from senti.training.model_file import Header, Tensors
 from senti.training.trainer import Batches, Trainer, fit
+from senti.wordlevel.classifier import Convolutions
 from senti.wordlevel.decoder import Decoder, State, chosen, shifted
 from senti.wordlevel.decoding import decode
-from senti.wordlevel.generator_settings import LstmSettings, VariationalSettings
 from senti.wordlevel.language import END, Language
-from senti.wordlevel.layers import Convolutions
 from senti.wordlevel.model import Examples, WordModel
+
+
+class DecoderSettings(GeneratorSettings):
+    """Of every generator that starts from random weights."""
+
+    min_count: PositiveInt = 2
+    hidden_size: PositiveInt = 300  # and the size of the embeddings
+    head_size: int = Field(320, ge=3)
+    dropout: Share = 0.3
+    batch_size: PositiveInt = 64
+    learning_rate: PositiveFloat = 4e-3
 
 
 class WordGenerator(Generator, WordModel):
@@ -68,6 +80,16 @@ class WordGenerator(Generator, WordModel):
         return super().is_fit(text) and not self.language.has_stray_clitic(text)
 
 
+class PerLabelSettings(DecoderSettings):
+    shared_epochs: NonNegativeInt = 8  # on all labels, before each gets its own copy
+    epochs: PositiveInt = 9
+
+
+class LstmSettings(PerLabelSettings):
+    tied: bool = True
+    curve_samples: NonNegativeInt = 0  # kept after each epoch, for a learning curve
+
+
 class LabelLstms(WordGenerator):
     """One LSTM for each label, whose first cell is noise."""
 
@@ -83,40 +105,43 @@ class LabelLstms(WordGenerator):
 
     def start(self, label: int, count: int) -> tuple[Decoder, State]:
         z = torch.randn(count, self.settings.hidden_size, device=self.device)
-        decoder = self.decoders[label]
-        assert isinstance(decoder, Decoder)
-        return decoder, State.of(torch.zeros_like(z), z)
+        return cast(Decoder, self.decoders[label]), State.of(torch.zeros_like(z), z)
 
 
 def fit_per_label(
     parts: nn.ModuleList,
     loss: Callable[[int, Tensor], Tensor],
     examples: Examples,
-    schedule: Any,
+    settings: PerLabelSettings,
     trainer: Trainer,
     after_epoch: Callable[[], None] | None = None,
 ) -> None:
-    """`loss(label, tokens)` is that of `parts[label]` on a batch.
-
-    `schedule` has shared_epochs, epochs, batch_size and learning_rate.
-    """
+    """`loss(label, tokens)` is that of `parts[label]` on a batch."""
 
     def fit_one(phase: str, label: int, tokens: Tensor, epochs: int, cooldown: float) -> None:
         # Lengths are mixed: batches of one length would leave the last one's mark on the samples.
-        batches = Batches(torch.zeros(len(tokens)), schedule.batch_size)
-        part, rate = parts[label], schedule.learning_rate
+        batches = Batches(torch.zeros(len(tokens)), settings.batch_size)
+        part, rate = parts[label], settings.learning_rate
 
         def own_loss(rows: Tensor) -> Tensor:
             return loss(label, tokens[rows])
 
         fit(trainer, phase, part, own_loss, batches, epochs, rate, cooldown, after_epoch)
 
-    fit_one("all labels", 0, examples.tokens, schedule.shared_epochs, cooldown=0)
+    fit_one("all labels", 0, examples.tokens, settings.shared_epochs, cooldown=0)
     for part in parts[1:]:
         part.load_state_dict(parts[0].state_dict())
     for label in range(len(parts)):
         own = examples.tokens[examples.labels == label]
-        fit_one(f"label {label}", label, own, schedule.epochs, cooldown=0.5)
+        fit_one(f"label {label}", label, own, settings.epochs, cooldown=0.5)
+
+
+class VariationalSettings(DecoderSettings):
+    measures = ("held_out",)  # for the KL term
+
+    encoder_size: PositiveInt = 64
+    latent_size: PositiveInt = 16
+    free_nats: NonNegativeFloat = 0.25  # the KL term that each latent dimension gets for nothing
 
 
 def gaussian_kl(mean: Tensor, log_variance: Tensor) -> Tensor:
@@ -163,6 +188,6 @@ class SentenceVAE(nn.Module):
         z = mean + torch.randn_like(mean) * (log_variance / 2).exp()
         kl = gaussian_kl(mean, log_variance)
         # Free bits: a dimension pays only while its mean is over the allowance, so z stays in use.
-        charged = (kl * (kl.mean(0) > self.settings.free_nats)).sum(1)
+        charged = kl.where(kl.mean(0) > self.settings.free_nats, 0).sum(1)
         nll = self.decoder.sentence_nll(tokens, self.state(z, condition))
         return nll + charged, kl.sum(1).detach()

@@ -105,10 +105,10 @@ class EncoderDecoder(Rewriter, WordModel):
             self.start(torch.tensor([sentences[row] for row in rows], device=self.device), label)
             for rows in by_length.values()
         ]
-        order = torch.tensor([row for rows in by_length.values() for row in rows]).argsort()
+        given_order = torch.tensor([row for rows in by_length.values() for row in rows]).argsort()
         with own_random_numbers(self.device):
             written = decode(self.decoder_for(label), State.join(states), temperature=0)
-        return written[order].tolist()
+        return written[given_order].tolist()
 
 
 def merit(accuracy: float, bleu: float) -> float:
@@ -126,7 +126,7 @@ def validation_score(model: Rewriter, data: Data, trainer: Trainer) -> Callable[
 
     def score() -> float:
         rewrites = model.flip(sentences)
-        accuracy = 100 * float(classifier.judge(rewrites)[1].float().mean())
+        accuracy = 100 * float(classifier.judge(rewrites).agrees.float().mean())
         content = bleu.corpus_score([rewrite.text for rewrite in rewrites], None).score
         trainer.record(valid_accuracy=accuracy, valid_bleu=content)
         return merit(accuracy, content)

@@ -13,9 +13,8 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from senti.methods.editor.networks import Critic, Filler, Lexicon, Splicer
+from senti.methods.editor.networks import Critic, Filler, Lexicon, Settings, Splicer
 from senti.methods.editor.search import CLEAR_LEAN, NEW, Proposer, Search
-from senti.methods.editor.settings import Settings
 from senti.methods.editor.surface import Change, Surface, changed, names, whole_addresses
 from senti.rewriting import Revision, Rewriter
 from senti.training.trainer import Batches, Data, Trainer, fit
@@ -28,7 +27,7 @@ LONGEST_PIECE = 48  # tokens
 BATCH_TOKENS = 512
 FEWEST_BATCHES = 100  # in an epoch: a small corpus gets small batches
 OPINION = 2.5  # log-odds against the label that mark a clause as opinionated
-ENGLISH = Spelling(forms={"i": "I"})  # the papers' corpora are in lower case, and cannot teach it
+CAPITAL_I = Spelling(forms={"i": "I"})  # the papers' corpora are in lower case, and cannot teach it
 
 
 class Piece(NamedTuple):
@@ -52,7 +51,7 @@ class Editor(Rewriter, WordModel):
         spans = whole_addresses(text, typed_spans(text, self.language))
         words = [normalise(text[start:stop]) for start, stop in spans]
         tokenised = text.islower() and is_tokenised(text)
-        spelling = ENGLISH if self.language.pretokenised else self.language.spelling
+        spelling = CAPITAL_I if self.language.pretokenised else self.language.spelling
         for part in sentence_slices(words, LONGEST_PIECE):
             surface = Surface(text, spans[part], spelling, tokenised)
             tokens = self.language.numbers(words[part])
@@ -76,7 +75,7 @@ class Editor(Rewriter, WordModel):
         whole, worst = torch.zeros(2, len(pieces))
         for rows, tokens in self.batches(pieces):
             clauses, phrases, sentences = self.critic.odds(tokens, label)
-            lean = self.lexicon.lean[label, tokens] * (tokens != END)
+            lean = self.lexicon.lean[label, tokens].where(tokens != END, 0)
             odds = torch.where(lean < -CLEAR_LEAN, torch.minimum(clauses, phrases), clauses)
             whole[rows] = (sentences + lean.sum(1)).cpu() / 2
             worst[rows] = odds.masked_fill(tokens == END, 0).amin(1).cpu()

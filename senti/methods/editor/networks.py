@@ -1,16 +1,16 @@
-"""What the editor learns: a lexicon by counting, a filler of holes, and a critic."""
+"""The editor's settings, and what it learns: a lexicon, a filler of holes, and a critic."""
 
 from typing import NamedTuple
 
 import regex
 import torch
 import torch.nn.functional as F
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
-from senti.methods.editor.settings import Settings
+from senti.settings import RewriterSettings, Share
 from senti.wordlevel.language import END, UNKNOWN, Language
-from senti.wordlevel.layers import Dropout
-from senti.wordlevel.model import Examples
+from senti.wordlevel.model import Dropout, Examples, embedding
 
 WORD = regex.compile(r"[\p{M}'-]*+\p{L}[\p{L}\p{M}'-]*+")
 PSEUDO_COUNT = 0.7
@@ -18,6 +18,34 @@ HOLE_SIZES = (0.35, 0.35, 0.2, 0.1)  # how often a training hole has 0, 1, 2 and
 SPLICED_SHARE = 0.4
 WORD_DROPOUT = 0.05
 PHRASE = 4  # tokens
+
+
+class Settings(RewriterSettings):
+    min_count: PositiveInt = 2
+    new_words: int = Field(1024, ge=3)  # edits write only this many of the most frequent words
+    embedding_size: PositiveInt = 128
+    filler_size: PositiveInt = 192
+    critic_size: PositiveInt = 64
+    dropout: Share = 0.1
+    batch_size: PositiveInt = 128
+    learning_rate: PositiveFloat = 4e-3
+    epochs: PositiveInt = 8
+    filler_sentences: PositiveInt = 480_000  # a large corpus stops after the epoch that reads these
+    critic_sentences: PositiveInt = 300_000
+
+    # The search. Weights and costs are in nats of the filler's log-probability.
+    holes: int = Field(24, ge=4)  # of a sentence, that are filled
+    proposals: PositiveInt = 32  # for a sentence, that the critic reads
+    clause_weight: NonNegativeFloat = 4.0
+    phrase_weight: NonNegativeFloat = 1.25  # of those that end in a word that leans the wrong way
+    sentence_weight: NonNegativeFloat = 1.0
+    words_weight: NonNegativeFloat = 0.9
+    margin: NonNegativeFloat = 1.0  # the log-odds at which a judge starts to be content
+    lean_weight: NonNegativeFloat = 1.5  # in choosing what to propose
+    likeness_weight: NonNegativeFloat = 6.0
+    edit_cost: NonNegativeFloat = 2.5
+    removal_cost: NonNegativeFloat = 1.0  # for each word
+    content_cost: NonNegativeFloat = 0.5  # for each nat that a removed neutral word carried
 
 
 class Lexicon(nn.Module):
@@ -36,7 +64,7 @@ class Lexicon(nn.Module):
 
     def count(self, examples: Examples) -> None:
         labels, words = self.lean.shape
-        cells = examples.labels[:, None] * words + examples.tokens
+        cells = examples.labels[:, None] * words + examples.tokens  # of `lean`, flattened
         counts = cells[examples.tokens != END].bincount(minlength=labels * words).view(labels, -1)
         totals = counts.sum(1, keepdim=True)
         shares = counts / totals + PSEUDO_COUNT / totals.min()
@@ -54,8 +82,7 @@ class Context(nn.Module):
 
     def __init__(self, words: int, embedding_size: int, size: int, dropout: float) -> None:
         super().__init__()
-        self.embedding = nn.Embedding(words, embedding_size)
-        self.embedding.weight.data.mul_(0.2)
+        self.embedding = embedding(words, embedding_size, std=0.2)
         self.dropout = Dropout(dropout)
         self.rightward = nn.GRU(embedding_size, size, batch_first=True)
         self.leftward = nn.GRU(embedding_size, size, batch_first=True)
@@ -86,8 +113,7 @@ class Filler(nn.Module):
         size, self.choices = settings.filler_size, min(settings.new_words, words)
         self.context = Context(words, settings.embedding_size, size, settings.dropout)
         self.mix = nn.Linear(2 * size, 2 * size)
-        self.label_vectors = nn.Embedding(labels, 2 * size)
-        self.label_vectors.weight.data.mul_(0.5)
+        self.label_vectors = embedding(labels, 2 * size, std=0.5)
         self.project = nn.Sequential(
             nn.GELU(), Dropout(settings.dropout), nn.Linear(2 * size, settings.embedding_size)
         )
@@ -166,7 +192,6 @@ class Critic(nn.Module):
         self.context = Context(words, size, size, 0.3)
         self.dropout = Dropout(0.3)
         self.of_clause, self.of_sentence = nn.Linear(2 * size, labels), nn.Linear(2 * size, labels)
-
         self.of_phrase = nn.Sequential(
             nn.Linear(PHRASE * size, size), nn.ReLU(), nn.Linear(size, labels)
         )

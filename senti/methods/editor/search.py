@@ -6,8 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from senti.methods.editor.networks import HOLE_SIZES, Critic, Filler, Lexicon, pick
-from senti.methods.editor.settings import Settings
+from senti.methods.editor.networks import HOLE_SIZES, Critic, Filler, Lexicon, Settings, pick
 from senti.wordlevel.language import END, UNKNOWN
 
 LONGEST = len(HOLE_SIZES) - 1  # words that one edit removes, and words that it writes
@@ -52,11 +51,13 @@ class Proposer:
         # Opposites share their contexts, so their vectors are close.
         vectors = filler.context.embedding.weight
         self.meanings = F.normalize(vectors - vectors[: filler.choices].mean(0), dim=1)
+        self.meanings[END] = 0  # so that padding adds nothing to a sum
 
     def holes(self, tokens: Tensor, free: Tensor) -> Edits:
         """Every span of up to LONGEST `free` tokens, the empty ones included."""
         places = torch.arange(tokens.shape[1] + 1, device=tokens.device)
-        spans = torch.cartesian_prod(places, torch.arange(LONGEST + 1).to(places)).cumsum(1)
+        sizes = torch.arange(LONGEST + 1, device=tokens.device)
+        spans = torch.cartesian_prod(places, sizes).cumsum(1)  # a start and a size give a stop
         start, stop = (x.expand(len(tokens), -1) for x in spans[spans[:, 1] < len(places)].T)
         values = torch.stack([self.cost[tokens], self.promise[tokens], ~free], 2)
         cost, promise, fixed = span_sums(values, start, stop).unbind(2)
@@ -88,7 +89,7 @@ class Proposer:
             longer.score.add_((gains - self.promise[words]).flatten(1))
             longer.promise.add_(self.promise[words].flatten(1))
             likely = longer._replace(score=longer.score + self.likeness(longer, tokens))
-            kept = likely.best(settings.holes >> written)
+            kept = likely.best(settings.holes // 2**written)  # longer edits get fewer tries
             edits = longer.take(kept)
             left = pick(left, parents[kept]).flatten(0, 1)
             left = self.filler.context.extend(left, edits.words[..., written].flatten())
@@ -98,7 +99,7 @@ class Proposer:
 
     def likeness(self, edits: Edits, tokens: Tensor) -> Tensor:
         removed = span_sums(self.meanings[tokens], edits.start, edits.stop)
-        written = (self.meanings[edits.words] * (edits.words != END)[..., None]).sum(2)
+        written = self.meanings[edits.words].sum(2)
         cosines = (F.normalize(removed, dim=2) * F.normalize(written, dim=2)).sum(2)
         return self.settings.likeness_weight * cosines
 
@@ -153,11 +154,12 @@ class Search:
     def shortfall(self, tokens: Tensor, lengths: Tensor) -> Tensor:
         """How far each row is from having the label in every clause; `lengths` are the inputs'."""
         settings, real = self.settings, tokens != END
-        lean = self.proposer.lean[tokens] * real
+        lean = self.proposer.lean[tokens].where(real, 0)
         # Counted words are a second opinion, which an edit that fools the critic does not fool.
         odds = [*self.critic.odds(tokens, self.label), lean.sum(1)]
         clauses, phrases, whole, words = (F.softplus(settings.margin - x) for x in odds)
-        clauses = (clauses * real).sum(1) / real.sum(1) * (lengths / USUAL_LENGTH).clamp(min=1)
+        clauses = clauses.where(real, 0).sum(1) / real.sum(1)
+        clauses = clauses * (lengths / USUAL_LENGTH).clamp(min=1)
         return (
             settings.clause_weight * clauses
             + settings.phrase_weight * (phrases * (-lean - CLEAR_LEAN).relu()).sum(1)

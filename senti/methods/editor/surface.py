@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import regex
 
+from senti.data.text import UNSPACED
 from senti.wordlevel.language import Spelling, capitalised
 from senti.wordlevel.rewriter import CHUNKS, Span
-from senti.wordlevel.tokeniser import CLITIC, LETTER, UNSPACED, normalise
+from senti.wordlevel.tokeniser import CLITIC, LETTER, normalise
 
 SPACED, GLUED = (regex.compile(kind, regex.VERSION1) for kind in (LETTER, f"[{UNSPACED}]"))
 ADDRESS = regex.compile(r"\w@\w|://|\w\.[a-z]{2,3}(?:/|\W*$)")
