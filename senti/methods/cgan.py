@@ -8,14 +8,7 @@ from pydantic import PositiveInt
 from torch import Tensor, nn
 
 from senti.training.trainer import Batches, Data, Trainer, fit
-from senti.wordlevel.adversarial import (
-    Discriminator,
-    Game,
-    GanSettings,
-    Penalty,
-    log_penalty,
-    text_cnn,
-)
+from senti.wordlevel.adversarial import CnnJudge, Game, GanSettings, Penalty, log_penalty
 from senti.wordlevel.decoder import Decoder, State
 from senti.wordlevel.generator import DecoderSettings, WordGenerator
 from senti.wordlevel.language import Language
@@ -47,12 +40,8 @@ class CGan(WordGenerator):
         return self.decoder, self.state(torch.full([count], label, device=self.device))
 
 
-class Conditional(Discriminator):
+class Conditional(CnnJudge):
     """Output i is the logit of "real" for a sentence that is said to have label i."""
-
-    def __init__(self, words: int, k: int, settings: Settings) -> None:
-        super().__init__()
-        self.cnn = text_cnn(words, k, settings)
 
     def loss(self, real: Sequence[Tensor], fake: Sequence[Tensor]) -> Tensor:
         """Fakes are half generated sentences, and half real ones under a wrong label."""

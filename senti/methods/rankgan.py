@@ -11,15 +11,7 @@ from pydantic import PositiveFloat, PositiveInt
 from torch import Tensor
 
 from senti.training.trainer import Data, Trainer
-from senti.wordlevel.adversarial import (
-    Discriminator,
-    Game,
-    GanSettings,
-    OnePerLabel,
-    Penalty,
-    reward,
-    text_cnn,
-)
+from senti.wordlevel.adversarial import CnnJudge, Game, GanSettings, OnePerLabel, Penalty, reward
 from senti.wordlevel.generator import LabelLstms
 
 
@@ -44,10 +36,9 @@ def rank(features: Tensor, rivals: Tensor, references: Tensor, gamma: float) -> 
     return ((gamma * own @ references.T).float() - competition).sigmoid().mean(1)
 
 
-class Ranker(Discriminator):
+class Ranker(CnnJudge):
     def __init__(self, words: int, real: Tensor, settings: Settings) -> None:
-        super().__init__()
-        self.cnn = text_cnn(words, settings.discriminator_filters, settings)
+        super().__init__(words, settings.discriminator_filters, settings)
         self.real, self.settings = real, settings
 
     def draw_real(self, count: int) -> Tensor:

@@ -13,13 +13,12 @@ from torch import Tensor
 
 from senti.training.trainer import Data, Trainer
 from senti.wordlevel.adversarial import (
-    Discriminator,
+    CnnJudge,
     Game,
     GanSettings,
     OnePerLabel,
     Penalty,
     log_penalty,
-    text_cnn,
 )
 from senti.wordlevel.generator import LabelLstms
 
@@ -35,12 +34,11 @@ class SentiGan(LabelLstms):
     """Eq. 4: G_i is an LSTM with a softmax over words, which starts from noise z."""
 
 
-class MultiClass(Discriminator):
+class MultiClass(CnnJudge):
     """Class i < k is "real, with label i", and class k is "generated"."""
 
     def __init__(self, words: int, k: int, settings: GanSettings) -> None:
-        super().__init__()
-        self.cnn = text_cnn(words, k + 1, settings)
+        super().__init__(words, k + 1, settings)
 
     def loss(self, real: Sequence[Tensor], fake: Sequence[Tensor]) -> Tensor:
         """Eq. 5: −E log D_k(generated) − Σ_i E log D_i(real of label i)."""

@@ -6,15 +6,7 @@ import torch
 from torch import Tensor
 
 from senti.training.trainer import Data, Trainer
-from senti.wordlevel.adversarial import (
-    Discriminator,
-    Game,
-    GanSettings,
-    OnePerLabel,
-    Penalty,
-    reward,
-    text_cnn,
-)
+from senti.wordlevel.adversarial import CnnJudge, Game, GanSettings, OnePerLabel, Penalty, reward
 from senti.wordlevel.generator import LabelLstms
 
 REAL, GENERATED = 0, 1
@@ -30,10 +22,8 @@ class SeqGan(LabelLstms):
     """RNNLM's generators, each trained further in a game of its own."""
 
 
-class Binary(Discriminator):
-    def __init__(self, words: int, settings: Settings) -> None:
-        super().__init__()
-        self.cnn = text_cnn(words, 2, settings)
+class Binary(CnnJudge):
+    """Its two outputs are REAL and GENERATED."""
 
     def loss(self, real: Sequence[Tensor], fake: Sequence[Tensor]) -> Tensor:
         on_real, on_fake = self.cnn(torch.cat([*real, *fake])).log_softmax(1).chunk(2)
@@ -46,7 +36,8 @@ class Binary(Discriminator):
 
 def train(settings: Settings, data: Data, trainer: Trainer) -> SeqGan:
     model = SeqGan.load(data.files["start"], trainer.device)
-    judges = OnePerLabel(len(model.labels), lambda _: Binary(len(model.language.words), settings))
+    words, k = len(model.language.words), len(model.labels)
+    judges = OnePerLabel(k, lambda _: Binary(words, 2, settings))
     discriminator = None if settings.constant_reward else judges
     Game(model, discriminator, reward, model.examples(data.train), settings, trainer).play()
     return model

@@ -113,11 +113,6 @@ def reward(log_g: Tensor, penalty: Tensor, mask: Tensor) -> Tensor:
     return -(log_g * (1 - penalty)).where(mask, 0).sum(1).mean()
 
 
-def text_cnn(words: int, outputs: int, settings: GanSettings) -> TextCNN:
-    sizes = settings.discriminator_size, settings.discriminator_filters
-    return TextCNN(words, outputs, *sizes, dropout=0.5)
-
-
 class Discriminator(nn.Module):
     def loss(self, real: Sequence[Tensor], fake: Sequence[Tensor]) -> Tensor:
         """`real` and `fake` hold a batch of sentences (batch, max_tokens) for each label."""
@@ -126,6 +121,15 @@ class Discriminator(nn.Module):
     def penalty(self, label: int) -> Penalty:
         """How little a sentence is like a real one of `label`, by the present weights."""
         raise NotImplementedError
+
+
+class CnnJudge(Discriminator):
+    """A discriminator that reads sentences with Kim's CNN."""
+
+    def __init__(self, words: int, outputs: int, settings: GanSettings) -> None:
+        super().__init__()
+        sizes = settings.discriminator_size, settings.discriminator_filters
+        self.cnn = TextCNN(words, outputs, *sizes, dropout=0.5)
 
 
 class OnePerLabel(Discriminator):
