@@ -19,7 +19,7 @@ systems:
   smae_no_memory: {like: smae, settings: {sentiment: none}}
   smae_label: {like: smae, settings: {sentiment: label}}
   editor: {method: editor}
-  reviser: {method: reviser, corpora: [yelp]}
+  reviser: {method: reviser, corpora: [yelp], uses: [pretrained, parallel]}
   reviser_unwritten:  # it never sees a model-written pair
     like: reviser
     settings:

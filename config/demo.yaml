@@ -3,6 +3,7 @@ results: results/demo
 ratings: ratings/demo
 seeds: [0]
 device: cpu
+judges: false  # they would be downloaded
 
 build:
   corpora: [demo, demo_oracle]

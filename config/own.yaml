@@ -1,6 +1,7 @@
 # What `senti train` builds. senti/workflow/recipe.py adds the systems, and epochs that suit the file.
 title: Models from your reviews
 seeds: [0]
+judging: {by_sentence: true, required: false}
 
 build:
   corpora: [reviews]
@@ -39,12 +40,14 @@ tables:
   own/scores:
     title: Held-out scores, beside real text
     caption: >-
+      joint, polarity, grammar and similarity are pretrained judges' mean scores, for English: read
+      them beside the row real. accuracy is by a classifier of your reviews, which bad text can fool.
       A rewriter's bleu says how much of a sentence it keeps. Lower perplexity is more fluent.
       copies is the share of raw samples that repeat a training sentence; senti generate withholds
       those.
     tasks: [transfer, generation]
     systems: [real, "*"]
-    metrics: [accuracy, bleu, perplexity, novelty, diversity, copies]
+    metrics: [joint, polarity, grammar, similarity, accuracy, bleu, perplexity, novelty, diversity, copies]
   own/rewrites:
     title: Rewrites of held-out sentences
     kind: examples

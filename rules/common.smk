@@ -14,8 +14,8 @@ from senti.files import sha256
 from senti.report.archive import source_digest
 from senti.report.layout import VALIDATION, Paths, returned_sheets
 from senti.workflow.fingerprint import ROOT, fingerprint
-from senti.workflow.needs import RATINGS, Needs
-from senti.workflow.plan import COPY, HUMAN, REAL, Plan
+from senti.workflow.needs import RATED_CORPUS, RATINGS, Needs
+from senti.workflow.plan import Plan
 
 try:
     PLAN = Plan(config)
@@ -43,7 +43,7 @@ def one_of(names):
 
 wildcard_constraints:
     corpus=one_of(CONFIG.corpora),
-    system=one_of([*PLAN.systems, *CONFIG.released, REAL, COPY, HUMAN]),
+    system=one_of(PLAN.names),
     seed=r"\d+",
     stage=one_of(["", VALIDATION]),
     metric=one_of(metrics.catalogue()),

@@ -44,9 +44,14 @@ def shown_by(*tables):
     return all_forms(NEEDS.page_parts(tables))
 
 
+def agreement_tables():
+    is_wanted = CONFIG.judges and RATED_CORPUS in CONFIG.build.corpora and not CONFIG.build.tables
+    return all_forms([RESULTS / "judges.md"]) if is_wanted else []
+
+
 def everything(wildcards):
     steps = dict.fromkeys(file for table in NEEDS.built for file in behind(table))
-    return [NEEDS.page, *shown_by(*NEEDS.built), *steps]
+    return [NEEDS.page, *shown_by(*NEEDS.built), *agreement_tables(), *steps]
 
 
 def set_aside_stale():
@@ -87,7 +92,7 @@ def rating_files(paper):
 def reference_files(wildcards):
     """The figures, and the tables that hold no corpus text."""
     tables = [name for name in NEEDS.built if not CONFIG.tables[name].quotes_text]
-    return [file for file in shown_by(*tables) if file.suffix != ".tex"]
+    return [file for file in [*shown_by(*tables), *agreement_tables()] if file.suffix != ".tex"]
 
 
 def is_withheld(corpus):

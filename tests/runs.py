@@ -7,9 +7,9 @@ from senti.files import write
 from senti.report.layout import Layout, Row
 
 
-def finished(results, systems, task="transfer"):
+def finished(results, systems, task="transfer", metrics=("accuracy",)):
     """`systems` gives each its outputs, and its scores for each seed."""
-    shared = dict(task=task, corpus="c", metrics=["accuracy"], published={"bleu": 24})
+    shared = dict(task=task, corpus="c", metrics=list(metrics), published={"bleu": 24})
     rows = [Row(system=k, seeds=range(len(seeds)), **shared) for k, (_, seeds) in systems.items()]
     layout = Layout(results=results, title="Title", notes={"c": ""}, rows=rows)
     counts = {"train": 5, "labels": {"negative": 40, "positive": 2000}}
@@ -17,5 +17,6 @@ def finished(results, systems, task="transfer"):
     for row, (outputs, seeds) in zip(rows, systems.values(), strict=True):
         for run, scores in zip(layout.runs(row), seeds, strict=True):
             write_sentences(run.outputs, outputs)
-            write(run.scores("accuracy"), json.dumps(scores))
+            for metric in metrics:
+                write(run.scores(metric), json.dumps(scores))
     return layout

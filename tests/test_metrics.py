@@ -14,7 +14,7 @@ from senti.data.formats import read_lines
 from senti.data.oracle import Oracle
 from senti.data.sentences import Sentence
 from senti.errors import SentiError
-from senti.metrics import variety
+from senti.metrics import fluency, variety
 from senti.metrics.bleu import corpus_bleu
 from senti.metrics.fluency import arpa_lines
 from senti.metrics.oracle import distinct_share
@@ -58,10 +58,13 @@ def test_a_metric_takes_text_and_needs_no_workflow():
     outputs = [Sentence("a b c d x", "positive", "a b c d e", ["a b c d x"])]
     scores = metrics.measure("bleu", outputs)
     assert {name: round(score.value) for name, score in scores.items()} == dict(
-        bleu=67, reference_bleu=100
+        bleu=67, reference_bleu=100, chrf=54, reference_chrf=100
     )
     scores = metrics.measure("variety", outputs * 2, train=[Sentence("A b", "positive")])
-    assert (scores["novelty"].value, scores["novelty"].signature) == (0.6, "sets:tokens")
+    assert (scores["novelty"].value, scores["novelty"].signature) == (
+        0.6,
+        "sets:tokens|form:normal",
+    )
 
 
 def test_a_missing_input_and_an_unknown_metric_are_named():
@@ -102,13 +105,14 @@ def test_an_oracle_file_may_hold_arrays_only(tmp_path):
         Oracle(tmp_path / "oracle")
 
 
-def test_the_trigram_is_lmplzs(mirror, tmp_path):
+def test_the_trigram_is_lmplzs(mirror, tmp_path, monkeypatch):
     arpa = list(
         arpa_lines(map(str.split, lines(*sorted(mirror.glob("yelp-shen/sentiment.dev.?")))))
     )
     assert arpa[1:4] == ["ngram 1=8271", "ngram 2=119197", "ngram 3=280699"]
     (tmp_path / "lm").write_text("\n".join(arpa) + "\n")
     outputs = [Sentence(line, "") for line in lines(mirror / "yelp-shen/sentiment.test.1")]
+    monkeypatch.setattr(fluency, "normal_form", str)  # as lmplz was given them
     scores = metrics.measure("fluency", outputs, trigram=tmp_path / "lm", pretokenised=True)
     assert scores["perplexity"].value == pytest.approx(44.54508, abs=1e-3)
 

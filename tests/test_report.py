@@ -1,4 +1,6 @@
 import html
+import shutil
+import subprocess
 
 import numpy as np
 import pandas as pd
@@ -75,8 +77,86 @@ def test_resampled_bleu_is_the_bleu_of_the_resampled_sentences():
     )
 
 
+def contest(folder):
+    """Of 400 sentences, each row has the first so many right."""
+    rights = {"copy": 0, "editor": 200, "human": 300, "close_1": 299, "human2": 280}
+    systems = {
+        name: ([], [{"joint": n / 4, "joint_each": [100] * n + [0] * (400 - n), "perplexity": n}])
+        for name, n in rights.items()
+    }
+    layout = finished(folder, systems, metrics=["judged"])
+    changes = {
+        "copy": {"role": "control"},
+        "human": {"role": "human"},
+        "human2": {"role": "human"},
+        "close_1": {"uses": ["pretrained"]},
+    }
+    rows = [row.model_copy(update=changes.get(row.system)) for row in layout.rows]
+    return layout.model_copy(update={"rows": rows, "against": ["editor"]})
+
+
+def test_the_leaderboard_ranks_by_joint_and_marks_only_significant_gaps(tmp_path):
+    tables.write_table("leaderboard", contest(tmp_path), tmp_path / "t.csv")
+    joint = pd.read_csv(tmp_path / "t.csv").query("metric == 'joint'").set_index("system")
+    assert list(joint.index) == ["human", "close_1", "human2", "editor", "copy"]
+    assert list(joint["below_best"]) == [False, False, True, True, True]
+    # The standard errors are 100 √(0.5 × 0.5 / 400) = 2.5 and 100 √(0.25 × 0.75 / 400) = 2.17.
+    found = joint.loc["editor", ["low", "high", *tables.gap_columns("best_human")]]
+    assert list(found) == pytest.approx([45.1, 54.9, -25, -29.2, -20.8], abs=0.6)
+    assert joint.loc["human2", "minus_editor"] == 20
+    page = (tmp_path / "t.md").read_text()
+    assert "| close_1 | yes |  | **74.8** |" in page
+    assert ("| **200.0** |" in page, page.count("**")) == (True, 4)
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="TeX is not installed")
+def test_the_latex_compiles(tmp_path):
+    tables.write_table("leaderboard", contest(tmp_path), tmp_path / "board.csv")
+    awkward = pd.DataFrame({"text": [*AWKWARD, "~ ^ # {x} ± 1", "[a]", "*"]})
+    write_report(tmp_path / "text.csv", "<i>", "50%", Report(awkward, {"=x": awkward}))
+    board = (tmp_path / "board.tex").read_text()
+    assert all(part in board for part in (r"joint $\uparrow$", r"\textbf{74.8}", r"\toprule"))
+    paper = r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"
+    (tmp_path / "paper.tex").write_text(paper + r"\input{board}\input{text}\end{document}")
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout[-2000:]
+    assert "Overfull" not in result.stdout
+
+
+def counted(negative, **judged):
+    """100 outputs of each label. The judges pass so many of the negative ones, and 90 others."""
+    scores = {
+        "accuracy_by_label": {"negative": negative, "positive": 0.9},
+        "outputs_by_label": {"negative": 100, "positive": 100},
+    }
+    passed = {
+        "negative": {name: [count, 100] for name, count in judged.items()},
+        "positive": {name: [90, 100] for name in judged},
+    }
+    return [], [scores | ({"passed_by_label": passed} if judged else {})]
+
+
 def test_the_verdict_names_the_label_that_lacks_data(tmp_path):
-    scores = [{"accuracy_by_label": {"negative": 0.5, "positive": 0.9}}]
-    report = tables.verdict(finished(tmp_path, {"real": ([], scores), "editor": ([], scores)}))
+    report = tables.verdict(finished(tmp_path, {"real": counted(0.9), "editor": counted(0.5)}))
     assert list(report.blocks) == ["The data was not enough: add reviews for negative"]
-    assert report.data["verdict"][1] == "enough"
+    assert list(report.data["verdict"] == "enough") == [True, False, True, True]
+    assert report.data["has the label"][1] == "50%: 50 of 100 (40% to 60%)"
+
+
+@pytest.mark.parametrize(
+    ("polarity", "grammar", "uses", "heading"),
+    [
+        (60, 80, [], "The data was enough"),
+        (40, 80, [], "The data was not enough: add reviews for negative"),
+        (60, 50, [], "The data was not enough: add reviews for negative"),
+        (60, 50, ["pretrained"], "A model falls short for negative, and more data may not mend it"),
+    ],
+)
+def test_the_verdict_goes_by_the_judges(tmp_path, polarity, grammar, uses, heading):
+    real, mine = counted(1, polarity=80, grammar=90), counted(1, polarity=polarity, grammar=grammar)
+    layout = finished(tmp_path, {"real": real, "mine": mine})
+    layout.rows[1] = layout.rows[1].model_copy(update={"uses": uses})
+    report = tables.verdict(layout)
+    assert list(report.blocks) == [heading]
+    assert list(report.data["system"]) == ["real", "mine"] * 2

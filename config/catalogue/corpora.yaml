@@ -1,6 +1,7 @@
 corpora:
   yelp:
     tasks: [transfer]
+    controls: true
     pretokenised: true
     max_tokens: 15
     filter_threshold: 0.8
@@ -36,7 +37,9 @@ corpora:
     pretokenised: true
     max_tokens: 15
     filter_threshold: 0
-    note: The paper trained on 4,503 sentences and judged them with a stronger classifier.
+    note: >-
+      The paper trained on 4,503 sentences and judged them with a stronger classifier. A teacher of
+      the judge of polarity saw the treebank that they come from.
     parts:
       - {source: mr/stsa.binary.train, format: numbered, split: train}
       - {source: mr/stsa.binary.dev, format: numbered, split: valid}

@@ -65,3 +65,11 @@ released:
   tsst:
     corpus: yelp
     files: {negative: yelp-released/tsst.0, positive: yelp-released/tsst.1}
+  lewis:
+    corpus: yelp
+    files: {negative: yelp-released/lewis.0, positive: yelp-released/lewis.1}
+    uses: [pretrained]
+  chatgpt:  # its prompt holds a few pairs
+    corpus: yelp
+    files: {negative: yelp-released/chatgpt.0, positive: yelp-released/chatgpt.1}
+    uses: [pretrained, parallel]

@@ -4,6 +4,9 @@ sources:
   br/reviews:
     url: https://raw.githubusercontent.com/HKUST-KnowComp/DMSC/bf932265d9193d2a490c8a8416522472efe4d5be/data/beer/test
     sha256: 9eb6749aea93e3b8cf94116c7c3530a32c981085c7126394b5caf06cf75b274d
+  cola/train.tsv:
+    url: https://raw.githubusercontent.com/nyu-mll/CoLA-baselines/dd095d3646ed05a315280aaa8ed4ec84ba435b3e/acceptability_corpus/cola_public/raw/in_domain_train.tsv
+    sha256: f320a10f92d3bce6b29152fde322a362eac39238e50d8de0c8815457fdf4fc12
   cr/custrev.all:
     url: https://raw.githubusercontent.com/harvardnlp/sent-conv-torch/d61ded09c99c0199d8c5bca946cd65864de2b296/data/custrev.all
     sha256: a3839a79bd3285177a07158c6104b49038a7a06ab2abe897734cde5d22e5e325
@@ -25,6 +28,12 @@ sources:
   oracle/target_params_py3.pkl:
     url: https://raw.githubusercontent.com/LantaoYu/SeqGAN/e2b52fb6309851b14765290e8a972ccac09f1bec/save/target_params_py3.pkl
     sha256: 5ac794a695dd6e0eb2bb689f3dfda55e4e0053e8c0399e6242630a95f1e60e8a
+  ratings/li-amazon.csv:
+    url: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/evaluation/human_ratings/ratings-amazon.csv
+    sha256: b44409bc1300041e0959b1900d4c7866f5223bd4758439945969677a695013c5
+  ratings/li-yelp.csv:
+    url: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/evaluation/human_ratings/ratings-yelp.csv
+    sha256: 86e8136355c8f7e25553936538d2f294394b56b11b1f9173e730dd76bef2f17f
   yelp-li/sentiment.dev.0:
     url: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/yelp/sentiment.dev.0
     sha256: 085ac5d10594f7a433c00c13a8cb10940a43b4a0d777d2d99b265a639fdfcfec
@@ -79,6 +88,12 @@ sources:
   yelp-released/cae.1:
     url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/CrossAlignment_Shen/test.1.tsf
     sha256: 776ff16519477bf7a6f0bd3d8eb5d3360aeffdcc2ea79eb529e0ae4c1e254742
+  yelp-released/chatgpt.0:
+    url: https://raw.githubusercontent.com/FayeXXX/A-Benchmark-of-Text-Style-Transfer/2e9f1f082da0fbf090e5802909b8922595cbb191/Algorithms/CHATGPT/outputs/yelp/output_fewshot_cleaned.0
+    sha256: f1e7489b09757b165c17abb6bb6f4bd3088c22b776583356056d81cda8e8a701
+  yelp-released/chatgpt.1:
+    url: https://raw.githubusercontent.com/FayeXXX/A-Benchmark-of-Text-Style-Transfer/2e9f1f082da0fbf090e5802909b8922595cbb191/Algorithms/CHATGPT/outputs/yelp/output_fewshot_cleaned.1
+    sha256: e3aafc79e27f6a1940ed7e57204c7187ae84b1034e2a73131d9f734cffd73326
   yelp-released/delete_retrieve.0:
     url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/DeleteRetrieve_Li/test.0.tsf
     sha256: 79a6a442f1b730880a78ee2bd39c9cd5530b73fcf03034ffb84163d074540132
@@ -91,6 +106,12 @@ sources:
   yelp-released/dualrl.1:
     url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/DualRL/test.1.tsf
     sha256: 71c9c30ba68dd724e3b12b345e3700056d7487b95020bd4fc8de5a086a434c07
+  yelp-released/lewis.0:
+    url: https://raw.githubusercontent.com/machelreid/lewis/2e41d6d2087a1082ab3fcb18f84faa3198ec9711/model_outputs/yelp/pos.out
+    sha256: d2eebda684457a0ce5a52ea83f69fa0d8de2840b11d6b1cfa6e70f651bd14252
+  yelp-released/lewis.1:
+    url: https://raw.githubusercontent.com/machelreid/lewis/2e41d6d2087a1082ab3fcb18f84faa3198ec9711/model_outputs/yelp/neg.out
+    sha256: 7f6b16a4da9b0733d911c64c8fc723cd026d936abfb0f5d2665e758f9650dd1a
   yelp-released/mae.0:
     url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/Multidecoder_Fu/test.0.tsf
     sha256: 74eb620634897977f1b7549cfef23d3bf9ca6f1210a0d60d7e80ab3d865ccce1

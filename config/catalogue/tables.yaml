@@ -6,8 +6,9 @@ tables:
     caption: >-
       The row real gives the evaluator's accuracy on test sentences. Outside config/paper.yaml, CAE
       and the generators on br are narrower than in their papers, and all train for fewer steps.
+      rnnlm_t0.8 is a control: the RNNLM, sampled at a temperature of 0.8.
     tasks: [transfer, generation]
-    systems: [real, "*"]
+    systems: [real, "*", rnnlm_t0.8]
   smae/table1:
     title: "SMAE, Table 1: accuracy and content"
     caption: success_bleu leaves out the rewrites that failed, as the paper's code does.
@@ -42,17 +43,20 @@ tables:
   leaderboard:
     title: Leaderboard of rewriters
     caption: >-
-      copy is the input unchanged. human is the first reference, whose reference_bleu is against
-      the other references only.
+      Each human row is one set of references, scored against the other sets only. copy is the input
+      unchanged; shuffled, fixed, not_in_front, clause_before and clause_after cheat. Pairs that a
+      system made for itself do not count as parallel text.
+    kind: leaderboard
     tasks: [transfer]
     systems: ["*", released]
+    against: [editor]
   sentigan/table1:
     title: "SentiGAN, Table 1: accuracy"
     caption: &forms >-
       Both SentiGANs use the log form of the penalty, which for k = 1 is SeqGAN with a baseline.
     tasks: [generation]
-    systems: [real, "*"]
-    metrics: [accuracy, perplexity, copies, kl, distilbert_accuracy, gpt2_perplexity]
+    systems: [real, "*", rnnlm_t0.8]
+    metrics: [accuracy, polarity, grammar, perplexity, copies, kl]
   sentigan/table2:
     title: "SentiGAN, Table 2: novelty"
     caption: Nonsense is novel too, so read it beside perplexity and copies.
@@ -92,7 +96,7 @@ tables:
     caption: *forms
     tasks: [generation]
     systems: [rnnlm, rnnlm_t0.9, rnnlm_t0.8, rnnlm_t1.1, seqgan, sentigan_k1, cgan, sentigan]
-    metrics: [accuracy, perplexity, diversity, novelty, copies]
+    metrics: [accuracy, polarity, grammar, perplexity, diversity, novelty, copies]
   validation:
     title: Validation scores
     caption: The table to tune by. The filter classifier judges here, never the evaluator.

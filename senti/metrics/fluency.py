@@ -9,13 +9,14 @@ import kenlm
 
 from senti.data.sentences import Sentence, read_sentences
 from senti.files import atomic
+from senti.judges.spelling import normal_form
 from senti.metrics import Column, Metric, Score
 from senti.wordlevel.tokeniser import tokenise
 
 METRIC = Metric(
     [Column("perplexity", "lower", decimals=1)],
     tasks=["transfer", "generation"],
-    signature="order:3|smooth:kneser-ney",
+    signature="order:3|smooth:kneser-ney|form:normal",
     inputs=["trigram"],
     optional=["pretokenised"],
     rank=30,
@@ -80,8 +81,13 @@ def arpa_lines(sentences: Iterable[list[str]], order: int = 3) -> Iterator[str]:
     yield "\n\\end\\"
 
 
+def tokens_of(sentence: Sentence, pretokenised: bool) -> list[str]:
+    """The normal form would make three words of a system's unknown one."""
+    return tokenise(normal_form(sentence.text).replace("< unk >", UNKNOWN), pretokenised)
+
+
 def write_trigram(files: Mapping[str, Path], output: Path, pretokenised: bool) -> None:
-    tokens = (tokenise(s.text, pretokenised) for s in read_sentences(files["train"]))
+    tokens = (tokens_of(s, pretokenised) for s in read_sentences(files["train"]))
     with atomic(output) as stream:
         stream.writelines(f"{line}\n".encode() for line in arpa_lines(tokens))
 
@@ -92,6 +98,11 @@ def score(
     quiet = kenlm.Config()
     quiet.show_progress, quiet.arpa_complain = False, kenlm.ARPALoadComplain.NONE
     model = kenlm.Model(str(trigram), quiet)
-    sentences = [tokenise(output.text, pretokenised) for output in outputs]
-    log10 = sum(model.score(" ".join(tokens)) for tokens in sentences)
-    yield Score("perplexity", 10 ** (-log10 / sum(len(tokens) + 1 for tokens in sentences)))
+    sentences = (tokens_of(output, pretokenised) for output in outputs)
+    each = [(model.score(" ".join(tokens)), len(tokens) + 1) for tokens in sentences]
+    yield Score("perplexity", total(list(map(sum, zip(*each, strict=True)))), each)
+
+
+def total(sums: Sequence[float]) -> float:
+    log10, tokens = sums
+    return 10 ** (-log10 / tokens)

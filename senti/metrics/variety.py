@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from senti.data.sentences import Sentence
+from senti.judges.spelling import normal_form
 from senti.metrics import Column, Metric, Score
 from senti.wordlevel.tokeniser import tokenise
 
@@ -18,7 +19,7 @@ METRIC = Metric(
         Column("samples", None, decimals=0),
     ],
     tasks=["generation"],
-    signature="sets:tokens",
+    signature="sets:tokens|form:normal",
     inputs=["train"],
     optional=["pretokenised"],
     rank=40,
@@ -80,8 +81,8 @@ def diversity(samples: Sequence[Sequence[str]]) -> float:
 def score(
     outputs: Sequence[Sentence], train: Sequence[Sentence], pretokenised: bool = False
 ) -> Iterator[Score]:
-    samples = [tokenise(output.text, pretokenised) for output in outputs]
-    training = [tokenise(sentence.text, pretokenised) for sentence in train]
+    samples = [tokenise(normal_form(output.text), pretokenised) for output in outputs]
+    training = [tokenise(normal_form(sentence.text), pretokenised) for sentence in train]
     copied = set(map(tuple, samples)).intersection(map(tuple, training))
     yield Score("novelty", novelty(samples, training))
     yield Score("diversity", diversity(samples))

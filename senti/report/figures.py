@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from senti.files import write
+from senti.report import tables
 from senti.report.layout import Layout
 from senti.report.tables import tidy
 
@@ -97,16 +98,17 @@ def temperature(layout: Layout) -> Figure:
 
 
 def leaderboard(layout: Layout) -> Figure:
-    figure = Figure(layout="constrained")
-    for axes, records in panels(figure, tidy(layout), width=8.5):
-        table = means(records)
-        metric = "reference_bleu" if "reference_bleu" in table else "bleu"
-        points = table[[metric, "accuracy"]].dropna()
-        for marker, (system, point) in zip(cycle(MARKERS), points.iterrows()):
-            axes.scatter(point[metric], point["accuracy"], 60, marker=marker, label=system)
-        against = "the references" if metric == "reference_bleu" else "the source"
-        axes.set(xlabel=f"BLEU against {against}", ylabel="Accuracy, %")
-        axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5), fontsize="small")
+    figure, data = Figure(layout="constrained"), tables.leaderboard(layout).data
+    for axes, ranking in panels(figure, data[data["metric"] == data["ranked_by"]]):
+        for role, colour in {"system": "C0", "human": "C2", "control": "0.6"}.items():
+            if len(own := ranking[ranking["role"] == role]):
+                axes.barh(own["rank"], own["mean"], color=colour, label=role)
+        axes.hlines(ranking["rank"], ranking["low"], ranking["high"], color="black")
+        axes.set_yticks(ranking["rank"], ranking["system"])
+        axes.set_xlabel(f"{ranking['metric'].iloc[0]}, with its 95% interval")
+        axes.invert_yaxis()
+        axes.legend(frameon=False, loc="lower right")
+    figure.set_figheight(max(4.2, 0.25 * data["rank"].max()))
     return figure
 
 

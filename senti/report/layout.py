@@ -2,7 +2,9 @@
 
 import json
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+from pydantic import Field
 
 from senti.data.sentences import Sentence, read_sentences
 from senti.metrics import Scores, Task, read_scores
@@ -10,6 +12,7 @@ from senti.settings import Strict
 
 PAPERS = {"transfer": "smae", "generation": "sentigan", "oracle": "sentigan"}
 VALIDATION = "validation/"
+Help = Literal["pretrained", "parallel"]  # a model, and pairs of texts that it did not make itself
 
 
 class Paths(NamedTuple):
@@ -56,6 +59,8 @@ class Row(Strict):
     published: dict[str, float]
     temperature: float = 1
     continues: str | None = None  # the system that it starts from
+    role: str = "system"  # or "human" or "control"
+    uses: list[Help] = Field(default_factory=list)
 
     def names(self) -> dict[str, str]:
         """The first columns of a tidy table."""
@@ -67,6 +72,7 @@ class Layout(Strict):
     title: str
     caption: str = ""
     columns: list[str] | None = None  # by default, all that were measured
+    against: list[str] = Field(default_factory=list)
     stage: str = ""
     notes: dict[str, str]  # by corpus
     rows: list[Row]

@@ -18,10 +18,12 @@ TEMPLATE = Path(__file__).with_name("page.html")
 FIGURE = Markup(
     '<figure><img src="data:image/png;base64,{0}" alt="{1}"><figcaption>{1}</figcaption></figure>'
 )
+SHRINK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 LATEX = {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
     "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}",
     "`": r"\`{}", "±": r"$\pm$", "\n": " ",
+    "↑": r"$\uparrow$", "↓": r"$\downarrow$", "†": r"$^\dagger$",
 } | {character: f"\\{character}" for character in "&%$#_{}"}  # fmt: skip
 
 
@@ -65,15 +67,15 @@ def markdown(title: str, caption: str, blocks: dict[str, pd.DataFrame]) -> str:
 
 
 def latex(title: str, caption: str, blocks: dict[str, pd.DataFrame]) -> str:
-    lines = [r"% Needs \usepackage{booktabs,adjustbox}."]
+    lines = [r"% Needs \usepackage{booktabs,graphicx}."]
     for number, (heading, block) in enumerate(blocks.items()):
         header, *body = (
             " & ".join(row) + r" \\" for row in cells(block, latex_text, r"\textbf{%s}")
         )
         words = f"{title}: {heading}. {caption if number == 0 else ''}".strip()
-        lines += [r"\begin{table}\centering", r"\begin{adjustbox}{max width=\linewidth}"]
+        lines += [r"\begin{table}\centering", SHRINK_TO_FIT]
         lines += [rf"\begin{{tabular}}{{{'l' * block.shape[1]}}}", r"\toprule", header, r"\midrule"]
-        lines += [*body, r"\bottomrule", r"\end{tabular}", r"\end{adjustbox}"]
+        lines += [*body, r"\bottomrule", r"\end{tabular}}"]
         lines += [rf"\caption{{{latex_text(words)}}}", r"\end{table}"]
     return "\n".join(lines) + "\n"
 

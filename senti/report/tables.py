@@ -1,7 +1,9 @@
 """The kinds of table. Each function of `KINDS` makes one from the runs of its layout."""
 
+import math
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import cache
 from importlib import import_module
 from itertools import combinations
 from pathlib import Path
@@ -11,7 +13,9 @@ import numpy as np
 import pandas as pd
 
 from senti import metrics
+from senti.data.inspection import MOST_SENTENCES
 from senti.data.privacy import KINDS as PRIVATE_DETAILS
+from senti.data.sentences import read_sentences
 from senti.report.layout import Layout, Row
 from senti.report.render import Marked, Report, write_report
 from senti.wordlevel.tokeniser import normalise
@@ -23,6 +27,10 @@ EXAMPLES = 3  # of each label
 CLARITY_EDGES = [0.5, 0.8, 0.95]
 CLARITY_BANDS = ["under 0.5", "0.5 to 0.8", "0.8 to 0.95", "0.95 or more"]
 NEEDED = {"real sentences": 0.6, "generated": 0.85, "rewrites": 0.7}
+NEEDED_GRAMMAR = 0.8
+MARKS = {"pretrained": "pretrained model", "parallel": "parallel text"}
+ARROWS = {"higher": "↑", "lower": "↓", None: ""}
+HALVES = {"held_out": "Held-out half", "chosen_on": "Half that the judges were chosen on"}
 FLUENT_FROM = 1000  # training sentences of a label
 Record = dict[str, Any]
 
@@ -66,6 +74,7 @@ def summary(layout: Layout) -> Report:
     return Report(data.drop(columns=["cell", "task"]), blocks, legend)
 
 
+@cache
 def resample_weights(sentences: int) -> np.ndarray:
     """How often each sentence counts (1 + RESAMPLES, sentences); the first row is the test set."""
     draws = np.random.default_rng(0).multinomial(sentences, [1 / sentences] * sentences, RESAMPLES)
@@ -93,21 +102,33 @@ def resampled(layout: Layout, row: Row) -> dict[str, np.ndarray]:
     return found
 
 
+def estimate(values: np.ndarray) -> tuple[float, float, float]:
+    """The mean over seeds of values (seeds, 1 + RESAMPLES), and its 95% interval."""
+    means = values.mean(0)
+    low, high = np.percentile(means[1:], [2.5, 97.5])
+    return means[0], low, high
+
+
+def gap_cell(gap: float, low: float, high: float) -> str:
+    return f"{gap:+.1f} ({low:+.1f} to {high:+.1f})"
+
+
 def paired_gaps(layout: Layout, rows: list[Row]) -> Iterator[Record]:
     values = {row.system: resampled(layout, row) for row in rows}
     for name in values[rows[0].system]:
         for row, other in combinations([row for row in rows if name in values[row.system]], 2):
             gaps = values[row.system][name] - values[other.system][name]
-            low, high = np.percentile(gaps.mean(0)[1:], [2.5, 97.5])
-            cell = f"{gaps[:, 0].mean():+.1f} ({low:+.1f} to {high:+.1f})"
-            more = {"published": None, "other": other.system, "low": low, "high": high}
-            yield over_seeds(row, name, gaps[:, 0], 1) | more | {"cell": cell}
+            gap, low, high = estimate(gaps)
+            rarer_side = min((gaps.mean(0)[1:] >= 0).sum(), (gaps.mean(0)[1:] <= 0).sum())
+            p = min(2 * (rarer_side + 1) / (RESAMPLES + 1), 1)
+            more = {"published": None, "other": other.system, "low": low, "high": high, "p": p}
+            yield over_seeds(row, name, gaps[:, 0], 1) | more | {"cell": gap_cell(gap, low, high)}
 
 
 def differences(layout: Layout) -> Report:
     """Paired bootstrap intervals (Koehn 2004)."""
     records = [gap for rows in layout.by_corpus().values() for gap in paired_gaps(layout, rows)]
-    data = pd.DataFrame(records, columns=[*TIDY, "other", "low", "high", "cell"])
+    data = pd.DataFrame(records, columns=[*TIDY, "other", "low", "high", "p", "cell"])
     blocks = {
         corpus: group.pivot(
             index=["system", "other"], columns="metric", values="cell"
@@ -116,6 +137,116 @@ def differences(layout: Layout) -> Report:
     }
     legend = "System minus other, mean over seeds, with a 95% interval from resampling sentences."
     return Report(data.drop(columns="cell"), blocks, legend)
+
+
+def standings(layout: Layout) -> pd.DataFrame:
+    """One corpus's tidy table in order of rank, with intervals and paired differences."""
+    data, rows = tidy(layout), {row.system: row for row in layout.rows}
+    means = data.pivot(index="system", columns="metric", values="mean")
+    ranked_by = next((name for name in ("joint", "accuracy") if name in means), means.columns[0])
+    order = list(means[ranked_by].sort_values(ascending=False, kind="stable").index)
+    values = {system: resampled(layout, row) for system, row in rows.items()}
+    humans = [system for system in order if rows[system].role == "human"]
+    anchors = dict(zip(["best", "best_human"], [order[0], *humans], strict=False))
+    anchors |= {system: system for system in layout.against if system in rows}
+
+    def additions(system: str, metric: str) -> Record:
+        record: Record = {"rank": order.index(system) + 1, "ranked_by": ranked_by}
+        record |= {"role": rows[system].role} | {use: use in rows[system].uses for use in MARKS}
+        if (own := values[system].get(metric)) is not None:
+            _, record["low"], record["high"] = estimate(own)
+            for name, other in anchors.items():
+                if metric in values[other]:
+                    gap = estimate(own - values[other][metric].mean(0))
+                    record |= dict(zip(gap_columns(name), gap, strict=True))
+        if metric == ranked_by:
+            record["below_best"] = record.get("minus_best_high", 0) < 0
+        return record
+
+    more = pd.DataFrame(map(additions, data["system"], data["metric"]))
+    return data.join(more).sort_values("rank", kind="stable")
+
+
+def gap_columns(anchor: str) -> list[str]:
+    return [f"minus_{anchor}{end}" for end in ("", "_low", "_high")]
+
+
+def board(records: pd.DataFrame) -> pd.DataFrame:
+    """A row for each system. Humans and controls do not compete for bold."""
+    ranking = records[records["metric"] == records["ranked_by"]].set_index("system")
+    table = ranking[list(MARKS)].map({True: "yes", False: ""}.get).rename(columns=MARKS)
+    for name, own in records.set_index("system").groupby("metric", sort=False):
+        better = metrics.columns()[name].better
+        best = own["mean"][own["role"] == "system"].agg("min" if better == "lower" else "max")
+        bold = (own["mean"] == best) & (own["role"] == "system")
+        cells = own["cell"].str.partition(" (")[0]  # without the published figure
+        cells += own["below_best"].map({True: "†"}).fillna("")
+        shown = [Marked([pair]) for pair in zip(cells, bold, strict=True)]
+        table[f"{name} {ARROWS[better]}".strip()] = pd.Series(shown, own.index)
+        if "low" in own and name == own["ranked_by"].iloc[0]:
+            table["95% interval"] = own["low"].combine(own["high"], "{:.1f} to {:.1f}".format)
+    return table.fillna("").reset_index()
+
+
+def leaderboard(layout: Layout) -> Report:
+    parts, blocks = [], {}
+    for corpus, rows in layout.by_corpus().items():
+        parts.append(records := standings(layout.model_copy(update={"rows": rows})))
+        ranking = records[records["metric"] == records["ranked_by"]]
+        blocks[f"{corpus}, by {ranking['metric'].iloc[0]}"] = board(records)
+        gaps = {
+            f"minus {anchor}": list(map(gap_cell, *ranking[gap_columns(anchor)].to_numpy().T))
+            for anchor in ("best", "best_human", *layout.against)
+            if f"minus_{anchor}" in ranking
+        }
+        heading = f"{corpus}, paired differences in {ranking['metric'].iloc[0]}"
+        blocks[heading] = ranking[["system"]].assign(**gaps)
+    legend = (
+        "Mean ± standard deviation over seeds. The best system of each column is in bold. "
+        "†: significantly below the first row (paired bootstrap over sentences, 95%)."
+    )
+    return Report(pd.concat(parts).drop(columns=["cell", "task"]), blocks, legend)
+
+
+def agreement(files: Mapping[str, Path], names: list[str], **settings: Any) -> Report:
+    """The metrics `names` of each rated rewrite, against its ratings."""
+    from senti.judges import validation
+
+    ratings = validation.read_ratings(files["ratings"])
+    # The rated human wrote the first reference, so every rewrite meets the others only.
+    references = {
+        validation.respelt(one.text): list(one.references or [])[1:]
+        for one in read_sentences(files["sentences"])
+    }
+    outputs = [
+        o._replace(references=references[o.source or ""]) for o in validation.as_sentences(ratings)
+    ]
+    found: dict[str, Any] = {}
+    for name in names:
+        if name == "bleu":
+            alone = [metrics.measure(name, [output]) for output in outputs]
+            found |= {key: [scores[key].value for scores in alone] for key in alone[0]}
+            found["success_bleu"] = np.multiply(found["bleu"], found["accuracy"])
+        else:
+            scores = metrics.measure(name, outputs, **files, **settings)
+            found |= {key: scores[key].each for key in scores if key in metrics.columns()}
+    found["perplexity"] = [log10 / tokens for log10, tokens in found["perplexity"]]
+    data = validation.agreement(ratings, pd.DataFrame(found))
+    shown = data.rename(columns={"metric": "system"}).assign(
+        cell=list(
+            map("{:.2f} ({:.2f} to {:.2f})".format, data["value"], data["low"], data["high"])
+        ),
+        against=data["rated"] + ", " + data["statistic"],
+    )
+    blocks = {
+        f"{HALVES[split]}, by {level}": wide(own, "against").rename(columns={"system": "metric"})
+        for (split, level), own in shown.groupby(["split", "level"])
+    }
+    legend = (
+        "With 95% intervals from resampling sources. success is 4 or more on all three ratings. "
+        "perplexity enters as its negative logarithm, and success_bleu as 0 for a failed rewrite."
+    )
+    return Report(data, blocks, legend)
 
 
 def drawn(items: list[Any], count: int) -> list[Any]:
@@ -190,39 +321,86 @@ def kind_of(row: Row) -> str:
     return "rewrites" if row.task == "transfer" else "generated"
 
 
-def shortcomings(record: Record) -> Iterator[str]:
-    if record["real sentences"] < NEEDED["real sentences"]:
-        yield "even real sentences are hard to tell from the other labels'"
-    for kind in ("generated", "rewrites"):
-        if record[kind] < NEEDED[kind]:
-            yield f"{kind}: under {NEEDED[kind]:.0%} have the label"
-    if record["training sentences"] < FLUENT_FROM:
+def share_cell(count: int, total: int) -> str:
+    """With Wilson's 95% interval."""
+    z = 1.96
+    middle = (count + z**2 / 2) / (total + z**2)
+    half = z * math.sqrt(count * (total - count) / total + z**2 / 4) / (total + z**2)
+    return (
+        f"{count / total:.0%}: {count} of {total} ({abs(middle - half):.0%} to {middle + half:.0%})"
+    )
+
+
+def passes(scores: metrics.Scores, label: str) -> Record:
+    """(count, total) of a label's texts that have it, and that are grammatical, where judged."""
+    judged = scores["passed_by_label"].value.get(label, {}) if "passed_by_label" in scores else {}
+    found = {"grammatical": judged["grammar"]} if judged else {}
+    if "polarity" in judged:
+        return {"judge": "pretrained", "has the label": judged["polarity"], **found}
+    total = scores["outputs_by_label"].value[label]
+    count = round(total * scores["accuracy_by_label"].value[label])
+    return {"judge": "your classifier", "has the label": (count, total), **found}
+
+
+def shortcomings(row: Row, own: Record, real: Record, sentences: int) -> Iterator[str]:
+    def share(record: Record, what: str) -> float:
+        count, total = record.get(what, (1, 1))
+        return count / total
+
+    needed = NEEDED[kind_of(row)]
+    if own["judge"] == "pretrained":  # it fails a plain fact, as many real sentences are
+        needed *= share(real, "has the label")
+    if share(own, "has the label") < needed:
+        yield f"under {needed:.0%} have the label"
+    if share(own, "grammatical") < (needed := NEEDED_GRAMMAR * share(real, "grammatical")):
+        yield f"under {needed:.0%} are grammatical"
+    learns_alone = row.system != "real" and "pretrained" not in row.uses
+    if learns_alone and "grammatical" not in own and sentences < FLUENT_FROM:
         yield f"with under {FLUENT_FROM:,} sentences, expect clumsy and repetitive text"
 
 
 def verdict(layout: Layout) -> Report:
-    """For `senti train`: whether the file held enough of each label."""
+    """For `senti train`: whether the models are good enough, and whether more data may help."""
     counts = layout.facts(layout.rows[0].corpus)["labels"]
-    rows = reversed(layout.rows)  # the first system of each kind is the one that is handed over
-    shares = {kind_of(row): layout.scores(row)[0]["accuracy_by_label"].value for row in rows}
-    records = [
-        {"label": label, "training sentences": count}
-        | {kind: shares.get(kind, {}).get(label, float("nan")) for kind in NEEDED}
-        for label, count in counts.items()
-    ]
-    faults = ["; ".join(shortcomings(record)) for record in records]
-    data = pd.DataFrame(records).assign(
-        verdict=[f"not enough: {f}" if f else "enough" for f in faults]
+    # The first system of each kind is the one that is handed over.
+    rows = {kind_of(row): row for row in reversed(layout.rows)}
+    scores = {kind: layout.scores(rows[kind])[0] for kind in NEEDED if kind in rows}
+    records, lacking, weak = [], dict[str, None](), dict[str, None]()
+    for label, sentences in counts.items():
+        found = {
+            k: passes(s, label) for k, s in scores.items() if label in s["outputs_by_label"].value
+        }
+        for kind, own in found.items():
+            row = rows[kind]
+            faults = "; ".join(shortcomings(row, own, found.get("real sentences", {}), sentences))
+            if faults:
+                may_help = "pretrained" not in row.uses and sentences < MOST_SENTENCES
+                (lacking if may_help else weak)[label] = None
+            records.append(
+                {
+                    "label": label,
+                    "training sentences": sentences,
+                    "texts": kind,
+                    "system": row.system,
+                }
+                | {
+                    key: value if key == "judge" else share_cell(*value)
+                    for key, value in own.items()
+                }
+                | {"verdict": f"not enough: {faults}" if faults else "enough"}
+            )
+    headings = [f"The data was not enough: add reviews for {', '.join(lacking)}"] if lacking else []
+    if weak:
+        headings.append(f"A model falls short for {', '.join(weak)}, and more data may not mend it")
+    data = pd.DataFrame(records).fillna("")
+    legend = (
+        "Each share has its count and 95% interval. No model has met the judges. The pretrained "
+        "ones read English, by sentence, and what they ask of a model is set by real sentences. "
+        "A sentence that the rewriter left unchanged counts as it stands."
     )
-    lacking = ", ".join(label for label, fault in zip(counts, faults, strict=True) if fault)
-    heading = (
-        f"The data was not enough: add reviews for {lacking}" if lacking else "The data was enough"
-    )
-    shown = data.assign(
-        **{kind: data[kind].map("{:.0%}".format).replace("nan%", "") for kind in NEEDED}
-    )
-    legend = "The share of texts that a classifier, which no model has met, gives the wanted label."
-    return Report(data, {heading: shown}, legend)
+    if "grammatical" not in data:
+        legend += " Grammar was not judged, so read the examples."
+    return Report(data, {". ".join(headings) or "The data was enough": data}, legend)
 
 
 def reading(layout: Layout) -> Report:
@@ -243,7 +421,10 @@ def reading(layout: Layout) -> Report:
     return Report(data, {"A row of each label": data, "Removed as private": removed})
 
 
-KINDS = {kind.__name__: kind for kind in (summary, differences, examples, errors, verdict, reading)}
+KINDS = {
+    kind.__name__: kind
+    for kind in (summary, leaderboard, differences, examples, errors, verdict, reading)
+}
 
 
 def write_table(kind: str, layout: Layout, output: Path) -> None:

@@ -14,6 +14,7 @@ from pydantic import (
 
 from senti.data.settings import Part, Splitting
 from senti.metrics import Task
+from senti.report.layout import Help
 from senti.settings import ClassifierSettings, Share, Strict
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")]
@@ -48,6 +49,7 @@ class Corpus(Splitting):
     classifier: ClassifierSettings = ClassifierSettings()
     oracle: str | None = None  # for the task `oracle`: the source that holds its weights
     more_parts: list[Part] = Field(default_factory=list)  # for a config that is merged in
+    controls: bool = False  # systems that cheat, on the leaderboard; they write English
     note: str = ""  # for captions: how it differs from the paper's corpus
 
     @model_validator(mode="after")
@@ -70,6 +72,11 @@ class Sampling(Strict):
     temperature: PositiveFloat = 1.0
 
 
+class Judging(Strict):
+    by_sentence: bool = False  # a text's score is the mean of its sentences'
+    required: bool = True  # else scores go without the judges where a model cannot be fetched
+
+
 class System(Strict):
     method: str | None = None
     like: str | None = None  # a system whose entry this one changes
@@ -77,6 +84,7 @@ class System(Strict):
     tasks: list[Task] | None = None  # by default, the method's
     corpora: list[str] | None = None  # by default, all that have one of those tasks
     control: bool | None = None  # in no table but those that name it
+    uses: list[Help] | None = None
     settings: dict[str, Any] = Field(default_factory=dict)
     per_corpus: dict[str, dict[str, Any]] = Field(default_factory=dict)
     sampling: dict[str, Any] = Field(default_factory=dict)
@@ -87,21 +95,25 @@ class Released(Strict):
 
     corpus: str
     files: dict[str, str]  # for each label of the sources, a name under `sources` or a path
+    uses: list[Help] = Field(default_factory=list)
 
 
 class Table(Strict):
     title: str
     caption: str = ""
-    kind: Literal["summary", "examples", "errors", "differences", "verdict", "reading"] = "summary"
+    kind: Literal[
+        "summary", "leaderboard", "examples", "errors", "differences", "verdict", "reading"
+    ] = "summary"
     tasks: list[Task]
     systems: list[str]  # "*" stands for every system that is no control
     corpora: list[str] | None = None  # by default, all that are built
     metrics: list[str] | None = None  # by default, all
     validation: bool = False
+    against: list[str] = Field(default_factory=list)  # rows that a leaderboard subtracts from each
 
     @property
     def quotes_text(self) -> bool:
-        return self.kind not in ("summary", "differences", "verdict")
+        return self.kind not in ("summary", "leaderboard", "differences", "verdict")
 
 
 class Figure(Strict):
@@ -121,7 +133,8 @@ class Config(Strict):
     device: Literal["auto", "cpu", "cuda"]
     checkpoint_seconds: NonNegativeFloat
     archive_text: bool = False  # of your own corpora
-    second_judges: bool = False
+    judges: bool = True  # the pretrained ones, for English
+    judging: Judging = Judging()
     ratings: str = "ratings"  # the folder of rating rounds, which no build writes to
     title: str = "SMAE and SentiGAN, rebuilt"  # of report.html
     build: Build
@@ -134,6 +147,15 @@ class Config(Strict):
     tables: dict[Nested, Table]
     figures: dict[Nested, Figure]
     published: dict[str, dict[str, dict[str, float]]]  # by corpus, system and metric
+
+    @model_validator(mode="before")
+    @classmethod
+    def under_todays_names(cls, values: dict[str, Any]) -> dict[str, Any]:
+        """Archives of format 1 hold a config in which `judges` is called `second_judges`."""
+        values = dict(values)
+        if "second_judges" in values:
+            values["judges"] = values.pop("second_judges")
+        return values
 
     @field_validator("corpora")
     @classmethod

@@ -10,9 +10,10 @@ from senti.files import sha256
 from senti.report.layout import VALIDATION, Layout, Paths, Row, returned_sheets
 from senti.workflow.config import Table
 from senti.workflow.fingerprint import fingerprint
-from senti.workflow.plan import REAL, Plan
+from senti.workflow.plan import CONTROLS, COPY, REAL, Plan
 
 CLASSIFIER_SEEDS = {"filter_classifier": 1001, "evaluator": 1002}
+RATED_CORPUS = "yelp"  # of which there are public ratings
 RATINGS = {  # by paper: the table whose runs are rated, and what returned sheets give
     "smae": ("smae/table1", ["smae/table2.md"]),
     "sentigan": ("sentigan/table1", ["sentigan/figure3.md", "sentigan/figure3.png"]),
@@ -121,6 +122,10 @@ class Needs:
         elif entry := self.config.released.get(at.system):
             files |= {f"from_{n}": self.source(name) for n, name in enumerate(entry.files.values())}
             settings = {"kind": "released", "labels": list(entry.files)}
+        elif at.system in (humans := self.plan.humans(at.corpus)):
+            settings = {"kind": "human", "number": humans.index(at.system)}
+        elif at.system in CONTROLS and at.system != COPY:
+            settings = {"kind": "control", "name": at.system}
         return Job(files, at.outputs, settings)
 
     def at_hand(self, at: Paths) -> dict[str, Any]:
@@ -133,6 +138,8 @@ class Needs:
             "train": at.of_corpus("train.jsonl"),
             "sentences": at.held_out,
             "pretokenised": corpus.pretokenised,
+            "memory": str(at.of_corpus(".judged")),
+            **self.config.judging.model_dump(),
         }
         if corpus.oracle:
             inputs["oracle_file"] = self.source(corpus.oracle)
@@ -152,13 +159,30 @@ class Needs:
             modules.append(methods.module_name(self.plan.runs[at.corpus, at.system].method))
         return Job(files, at.scores(metric), settings, tuple(modules))
 
+    def agreement(self) -> Job:
+        """The table of every metric of rewrites against people's ratings on Yelp."""
+        at_hand = self.at_hand(Paths(self.results, RATED_CORPUS))
+        files = {name: at_hand[name] for name in ("classifier", "trigram", "sentences")}
+        files["ratings"] = self.source("ratings/li-yelp.csv")
+        settings = {name: at_hand[name] for name in ("pretokenised", "memory")}
+        names = metrics.applicable("transfer", [*files, "sources"], ["judges"])
+        modules = tuple(f"senti.metrics.{name}" for name in names)
+        return Job(files, self.results / "judges.csv", settings | {"names": names}, modules)
+
     def row(self, table: Table, task: metrics.Task, corpus: str, system: str) -> Row:
         config, run = self.config, self.plan.runs.get((corpus, system))
         asked = [key for key, value in config if value is True]
+        if table.validation and config.judges:
+            asked.remove("judges")  # nothing is tuned on a model that scores it
         asked += [f.kind for f in config.figures.values() if config.tables[f.table] is table]
         inputs = list(self.at_hand(Paths(self.results, corpus, system)))
         names = metrics.applicable(task, inputs if system == REAL else [*inputs, "sources"], asked)
         own = methods.settings_class(run.method).measures if run else []
+        released = config.released.get(system)
+        uses = self.plan.inherited(system, "uses") if run else released and released.uses
+        roles = dict.fromkeys(CONTROLS, "control") | dict.fromkeys(
+            self.plan.humans(corpus), "human"
+        )
         return Row(
             task=task,
             corpus=corpus,
@@ -168,6 +192,8 @@ class Needs:
             published={} if table.validation else config.published.get(corpus, {}).get(system, {}),
             temperature=run.sampling.temperature if run else 1,
             continues=run.start_from if run else None,
+            role=roles.get(system, "system"),
+            uses=uses or [],
         )
 
     @cached_property
@@ -189,6 +215,7 @@ class Needs:
                     title=table.title,
                     caption=" ".join(filter(None, [table.caption, *notes])),
                     columns=table.metrics,
+                    against=table.against,
                     stage=VALIDATION if table.validation else "",
                     notes={row.corpus: config.corpora[row.corpus].note for row in rows},
                     rows=rows,

@@ -1,18 +1,25 @@
 """The texts that a run is scored on: a model's, someone else's, or real ones."""
 
 import json
+import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 from senti.data.formats import read_lines
 from senti.data.sentences import Sentence, next_labels, read_sentences, write_sentences
 from senti.errors import SentiError
+from senti.judges.spelling import normal_form
 from senti.training.model_file import load_model
 from senti.wordlevel.tokeniser import tokenise
 
 Files = Mapping[str, Path]
+MOST_CHECKED = 2000  # lines, evenly spread, that are compared with every source
+STRAY_GAP = 0.6  # by which a line is nearer to another source than to its own, in TF-IDF cosine
+STRAY_SHARE, SWAPPED_SHARE, SHIFTED_LINES = 0.1, 0.8, 8
 
 
 def rewrites(files: Files) -> list[Sentence]:
@@ -43,11 +50,17 @@ def copy(files: Files) -> list[Sentence]:
     return [Sentence(source.text, target[source.label], source.text) for source in sources]
 
 
-def human(files: Files) -> Iterator[Sentence]:
-    """The first reference. It keeps the others, to be scored against."""
+def control(files: Files, name: str) -> list[Sentence]:
+    from senti.judges import validation
+
+    return validation.control(name, copy(files))
+
+
+def human(files: Files, number: int = 0) -> Iterator[Sentence]:
+    """One of the references. It keeps the others, to be scored against."""
     for output, source in zip(copy(files), read_sentences(files["sentences"]), strict=True):
-        first, *others = source.references or [source.text]
-        yield output._replace(text=first, references=others)
+        others = list(source.references or [source.text] * (number + 1))
+        yield output._replace(text=others.pop(number), references=others)
 
 
 def released(files: Files, labels: Sequence[str]) -> list[Sentence]:
@@ -57,16 +70,53 @@ def released(files: Files, labels: Sequence[str]) -> list[Sentence]:
         raise SentiError(f"the label {min(unmatched)!r} needs both test sentences and a file")
     for number, label in enumerate(labels):
         rows = [row for row, source in enumerate(sources) if source.label == label]
-        lines = list(read_lines(path := files[f"from_{number}"], "utf-8"))
-        if len(lines) < len(rows) or any(lines[len(rows) :]):
-            raise SentiError(f"{path} has {len(lines)} lines for {len(rows)} {label} sentences")
-        for row, line in zip(rows, lines, strict=False):
+        lines = counted_lines(path := files[f"from_{number}"], len(rows), f"{label} sentences")
+        check_order(str(path), lines, sources, rows)
+        for row, line in zip(rows, lines, strict=True):
             outputs[row] = outputs[row]._replace(text=line)
     return outputs
 
 
+def counted_lines(path: Path, count: int, what: str) -> list[str]:
+    lines = list(read_lines(path, "utf-8"))
+    if len(lines) < count or any(lines[count:]):
+        raise SentiError(f"{path} has {len(lines)} lines for {count} {what}")
+    return lines[:count]
+
+
+def check_order(
+    name: str, texts: Sequence[str], sources: Sequence[Sentence], rows: Sequence[int]
+) -> None:
+    """Refuse `texts`, meant for those `rows` of `sources`, if many are rewrites of other rows."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    words = TfidfVectorizer(analyzer=lambda text: ["", *tokenise(normal_form(text))])
+    originals = words.fit_transform(source.text for source in sources)
+    lines = range(0, len(texts), math.ceil(len(texts) / MOST_CHECKED))
+    strays: dict[int, int] = {}  # a line for each source, so a fixed answer counts once
+    for line, text in zip(lines, words.transform(texts[line] for line in lines), strict=True):
+        cosines = originals @ text.toarray()[0]
+        if cosines.max() - cosines[rows[line]] > STRAY_GAP:
+            strays.setdefault(int(cosines.argmax()), line)
+    offsets = {row: row - rows[line] for row, line in strays.items()}
+    offset, count = max(Counter(offsets.values()).items(), key=itemgetter(1), default=(0, 0))
+    if len(strays) <= max(2, STRAY_SHARE * len(lines)) and count < SHIFTED_LINES:
+        return
+    crossed = [row for row in strays if sources[row].label != sources[rows[strays[row]]].label]
+    cause, shown = "are shuffled", list(strays)
+    if len(crossed) > SWAPPED_SHARE * len(strays):
+        cause, shown = "are swapped with those of another label", crossed
+    elif count > len(strays) / 2:
+        cause = f"are shifted by {abs(offset)}, as if a line were missing or added"
+        shown = [row for row in strays if offsets[row] == offset]
+    raise SentiError(
+        f"{name}: its lines {cause}. Line {strays[shown[0]] + 1} looks like a rewrite of "
+        f"{sources[shown[0]].text[:100]!r}, which is not its source"
+    )
+
+
 KINDS: dict[str, Callable[..., Iterable[Sentence]]] = {
-    kind.__name__: kind for kind in (rewrites, samples, real, copy, human, released)
+    kind.__name__: kind for kind in (rewrites, samples, real, copy, control, human, released)
 }
 
 

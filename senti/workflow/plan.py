@@ -10,11 +10,13 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from senti import methods
+from senti.declarations import declared
 from senti.errors import SentiError
 from senti.workflow.config import Config, Sampling, System
 
 REAL = "real"  # held-out sentences, scored like a system's outputs
 COPY, HUMAN = "copy", "human"  # on the leaderboard: the input itself, and its first reference
+CONTROLS = list(declared(Path(__file__).parents[1] / "judges/validation.py", "CONTROLS"))
 B = TypeVar("B", bound=BaseModel)
 
 
@@ -66,6 +68,8 @@ class Plan:
         self.config = config = validated(Config, raw)
         sweep = swept(config)
         self.systems = config.systems | sweep
+        humans = max(map(self.humans, config.corpora), key=len)
+        self.names = [REAL, *CONTROLS, *(humans or [HUMAN]), *self.systems, *config.released]
         self.check_names()
         self.runs = {
             (corpus, name): self.resolve(corpus, name)
@@ -79,10 +83,16 @@ class Plan:
         if not any(self.systems_for(*pair) for pair in tasks):
             raise SentiError("build: none of these systems runs on any of these corpora")
 
+    def humans(self, corpus: str) -> list[str]:
+        """A row for each file of references."""
+        parts = self.config.corpora[corpus].splitting().parts
+        count = min((len(part.references) for part in parts if part.references), default=0)
+        return [HUMAN, *(f"{HUMAN}{number}" for number in range(2, count + 1))][:count]
+
     def check_names(self) -> None:
         config, corpora = self.config, self.config.corpora
         groups = ["*", "released", REAL]
-        for name, count in Counter([*groups, COPY, HUMAN, *self.systems, *config.released]).items():
+        for name, count in Counter(["*", "released", *self.names]).items():
             if count > 1:
                 raise SentiError(f"the name {name!r} is taken; give that system another")
         require(config.build.corpora, corpora, "build.corpora")
@@ -103,6 +113,7 @@ class Plan:
             require([released.corpus], corpora, f"released.{name}.corpus")
         for name, table in config.tables.items():
             require(table.systems, [*groups, *self.systems], f"tables.{name}.systems")
+            require(table.against, self.names, f"tables.{name}.against")
             require(table.corpora or [], corpora, f"tables.{name}.corpora")
         for name, figure in config.figures.items():
             require([figure.table], config.tables, f"figures.{name}.table")
@@ -133,8 +144,8 @@ class Plan:
         """The rows that a table's `systems` stand for. Real text alone makes no table."""
         built = self.systems_for(corpus, task)
         others = [name for name, entry in self.config.released.items() if entry.corpus == corpus]
-        has_references = any(part.references for part in self.config.corpora[corpus].parts)
-        others += [COPY, HUMAN] if has_references else [COPY]
+        others += self.humans(corpus)
+        others += CONTROLS if self.config.corpora[corpus].controls else [COPY]
         groups = {name: [name] for name in [*built, REAL]} | {
             "*": [system for system in built if not self.inherited(system, "control")],
             "released": others if task == "transfer" else [],

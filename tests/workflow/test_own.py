@@ -29,6 +29,7 @@ from tests.workflow.project import ROOT
 ROWS = [(s.text, 5 if s.label == "positive" else 1) for s in demo_sentences(300)]
 REVIEWS = pd.DataFrame([*ROWS, ("Write to ann@example.org today.", 1)], columns=["Review", "Stars"])
 SMALL = {
+    "judges": False,
     "sampling": {"samples": 20},
     "corpora": {"reviews": {"filter_threshold": 0, "classifier": {"filters": 4, "epochs": 1}}},
     "systems": {name: {"settings": TINY[name]} for name in ("editor", "rnnlm", "sentigan")},
