@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from senti.data.labels import two_sides
 from senti.data.sentences import Sentence
 from senti.data.text import is_english, split_sentences
 from senti.errors import SentiError
@@ -68,15 +69,17 @@ def score(
     by_sentence: bool = False,
     required: bool = True,
 ) -> Iterator[Score]:
-    """Nothing for another language, and no `polarity` or `joint` for other labels than `SIDES`."""
+    """Nothing for another language, and no `polarity` or `joint` for a label that takes no side."""
     subset = random.Random(0).sample(outputs, min(SUBSET, len(outputs)))
-    if not is_english(" ".join((output.source or output.text)[:200] for output in subset)):
+    if not is_english(" ".join((output.source or output.text)[:200] for output in subset[:200])):
         return
     rewrites = all(output.source is not None for output in outputs)
     chosen = outputs if rewrites or len(outputs) <= SUBSET else subset
     parts = [sentences_of(output) if by_sentence else [output] for output in chosen]
     sentences = [sentence for own in parts for sentence in own]
-    asked = [one if one.label in SIDES else one._replace(label="positive") for one in sentences]
+    labels = pd.Series([sentence.label for sentence in sentences])
+    sides = dict(zip(two_sides(set(labels)) or SIDES, SIDES, strict=True))
+    asked = [one._replace(label=sides.get(one.label, "positive")) for one in sentences]
     try:
         table, signature = judged(asked, memory)
     except SentiError as error:
@@ -84,8 +87,7 @@ def score(
             raise
         logging.getLogger(__name__).warning("The scores go without the judges: %s", error)
         return
-    labels = pd.Series([sentence.label for sentence in sentences])
-    table.loc[~labels.isin(SIDES), ["polarity", "joint"]] = float("nan")
+    table.loc[~labels.isin(sides), ["polarity", "joint"]] = float("nan")
 
     means = table.groupby(pd.Series(parts).explode().index).mean().dropna(axis=1)
     for name in (column.name for column in METRIC.columns if column.name in means):
