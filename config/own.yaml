@@ -18,6 +18,9 @@ corpora:
     classifier: {min_count: 2, embedding_size: 64, learning_rate: 0.002}
 
 systems:
+  reviser:
+    corpora: [reviews]
+    settings: {sentences: 3000, validation_sentences: 400}
   editor:
     # On little data the critic is too sure of itself, so it must be surer still. Edits cost more.
     settings: {filler_size: 128, dropout: 0.25, epochs: 14, margin: 2, edit_cost: 4}

@@ -50,11 +50,15 @@ def train(
     label: str | int | None = None,
     scale: str | None = None,
     encoding: str = "utf-8",
+    base: str | PathLike[str] | None = None,
     device: str = "auto",
     config: Mapping[str, Any] | str | PathLike[str] | None = None,
     profile: str | None = None,
 ) -> Run:
-    """Train a rewriter and a generator into the folder `out`, as `senti train` does."""
+    """Train a rewriter and a generator into the folder `out`, as `senti train` does.
+
+    `base` is `"english"` by default, a BART model's name or folder, or `"none"` for the editor.
+    """
     from senti.workflow import own
 
     try:
@@ -62,6 +66,7 @@ def train(
             Path(reviews) if isinstance(reviews, str | PathLike) else reviews,
             Path(out),
             lambda lines: print(*lines, sep="\n", flush=True),
+            base=None if base is None else str(base),
             device=device,
             config=config if config is None or isinstance(config, Mapping) else Path(config),
             profile=profile,

@@ -126,6 +126,11 @@ def inspect(file: Path, as_json: bool, **options: Any) -> None:
 @click.option(
     "--out", required=True, metavar="DIR", type=click.Path(path_type=Path), help="A new folder."
 )
+@click.option(
+    "--base",
+    metavar="NAME_OR_FOLDER",
+    help="What the rewriter starts from: english, a BART model, or none.  [default: english]",
+)
 @click.option("--profile", help="A Snakemake profile, such as slurm.")
 @click.option(
     "--device", type=click.Choice(["auto", "cpu", "cuda"]), default="auto", show_default=True

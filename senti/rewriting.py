@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 MAX_CHARACTERS = 100_000  # in one text
 CHUNK_TEXTS, CHUNK_CHARACTERS = 2048, 200_000  # a chunk ends once it has reached either
-CHUNK_BYTES = 2**15  # that the command takes at a time, so that its progress shows
+CHUNK_BYTES = 2**14  # that the command takes at a time, so that its progress shows
 Status = Literal["rewritten", "already", "neutral", "unsure"]
 
 

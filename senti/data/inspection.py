@@ -23,6 +23,7 @@ REASONS = {
     "repeated": "a repeat",
     "held_out": "a repeat of a held-out sentence",
     "over_most_sentences": f"over the limit of {MOST_SENTENCES:,} for a label",
+    "contact_details": "an e-mail address or a phone number",
     **KINDS,
 }
 
@@ -30,9 +31,12 @@ REASONS = {
 @dataclass
 class Inspection:
     reviews: Reviews
+    private: bool = True
 
     def __post_init__(self) -> None:
-        splitting = Splitting(parts=[Part(source="")], most_sentences=MOST_SENTENCES)
+        splitting = Splitting(
+            parts=[Part(source="")], private=self.private, most_sentences=MOST_SENTENCES
+        )
         self.splits, self.counts = divide(((r, None) for r in self.reviews.sentences()), splitting)
         self.labels = dict(
             sorted(Counter(review.label for review in self.reviews.labelled).items())

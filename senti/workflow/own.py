@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -22,7 +23,9 @@ from senti.data.splits import check_labels, split_corpus
 from senti.errors import SentiError
 from senti.files import sha256, write
 from senti.metrics.fluency import write_trigram
+from senti.pretrained.bases import Base
 from senti.report.layout import Paths
+from senti.training.model_file import read_model_file
 from senti.workflow import recipe
 from senti.workflow.fingerprint import fingerprint
 from senti.workflow.needs import Job, Needs
@@ -191,10 +194,37 @@ def check_folder(out: Path, reviews: "Path | DataFrame") -> None:
             raise SentiError(f"{reviews} and the work under {out} must not lie inside each other")
 
 
+def checked_bases(plan: Plan) -> Iterator[str]:
+    """Fetch and check the base of each reviser, and say which will take long."""
+    for run in (plan.runs[CORPUS, name] for name in plan.systems_for(CORPUS, "transfer")):
+        if run.method == "reviser":
+            from senti.methods.reviser.training import BART, is_bart_base
+
+            name = run.settings["base"]
+            base = BART if name in (None, BART.name) else Base(name)
+            try:
+                base.folder()
+            except SentiError as error:
+                raise SentiError(f"{error}. Or add --base none, which needs no model") from error
+            if not is_bart_base(base):
+                yield f"{base} is taught from the start, which takes far longer than adapting."
+
+
+def adaptation(rewriter: Path) -> str | None:
+    last = "".join(read_model_file(rewriter)[0]["curve"][-1:])
+    if not (found := re.fullmatch(r"(\w+) the adaptation \w+=(\S+) \w+=(\S+)", last)):
+        return None
+    return (
+        f"The adaptation to your reviews was {found[1]}. Good rewrites less bad ones, on "
+        f"validation sentences: {float(found[2]):.1f}% without it, {float(found[3]):.1f}% with it."
+    )
+
+
 def train(
     reviews: "Path | DataFrame",
     out: Path,
     say: Callable[[Iterable[str]], None],
+    base: str | None,
     device: str,
     config: Values | Path | None,
     profile: str | None,
@@ -203,17 +233,20 @@ def train(
     """The files of the rewriter, the generator and the report."""
     check_folder(out, reviews)
     changes = recipe.read_config(config) if isinstance(config, Path) else config or {}
-    inspection = Inspection(read_reviews(reviews, validated(Reading, reading)))
+    private = recipe.entry(changes, "corpora", CORPUS, "private") is not False
+    inspection = Inspection(read_reviews(reviews, validated(Reading, reading)), private)
     if obstacle := inspection.obstacle():
         name = reviews if isinstance(reviews, Path) else "this table"
         raise SentiError(f"cannot train on {name}: {obstacle}")
     work = out / "work"
-    needs = Needs(Plan(recipe.full_config(inspection, {"device": device}, changes)), work)
+    plan, choice = recipe.planned(inspection, base, device, changes)
+    needs = Needs(plan, work)
     if needs.config.build.corpora != [CORPUS]:
         raise SentiError(f"build.corpora must be [{CORPUS}]; build others with snakemake")
     made = {out / name: needs.model(handed_over(needs, task)) for task, name in PRODUCTS.items()}
     made[out / "report.html"] = needs.page
-    say([*inspection.lines(), f"Training takes some minutes. Logs: {needs.results / 'logs'}"])
+    say([*inspection.lines(), choice])
+    say([*checked_bases(plan), f"Training takes some minutes. Logs: {needs.results / 'logs'}"])
 
     write(out / MARKER, "")
     try:
@@ -236,6 +269,8 @@ def train(
                     write(target, source.read_bytes())
     except Timeout as error:
         raise SentiError(f"another `senti train` is at work in {out}") from error
+    if outcome := adaptation(out / PRODUCTS["transfer"]):
+        say([outcome])
     return list(made)
 
 

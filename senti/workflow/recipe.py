@@ -3,15 +3,19 @@
 from collections.abc import Mapping
 from functools import reduce
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import yaml
 
 from senti.data.inspection import MOST_SENTENCES, Inspection
+from senti.data.labels import two_sides
 from senti.data.settings import Part, Splitting
+from senti.data.text import is_english
 from senti.errors import SentiError
 from senti.wordlevel.filtering import suitable_limit
 from senti.wordlevel.tokeniser import tokenise
+from senti.workflow.plan import Plan
 
 PACKAGE = Path(__file__).parents[1]
 WORKFLOW = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent  # a checkout
@@ -24,12 +28,66 @@ AS_INSPECTED = Splitting(
 # Tokens that each model reads in all, which bounds the time whatever the file's size.
 CLASSIFIER_TOKENS, RNNLM_TOKENS, EDITOR_TOKENS = 2_000_000, 5_000_000, 3_000_000
 CRITIC_EPOCHS, CRITIC_FLOOR = 2, 6000  # sentences; reading more, it learns a corpus by heart
+LANGUAGE_SAMPLE, ENGLISH_SHARE = 300, 0.8  # sentences, and the least share that must be English
+NAMED_BASES = (None, "english", "none")
 Values = Mapping[str, Any]
 
 
-def systems_for(inspection: Inspection) -> list[str]:
-    """The rewriter and the generator."""
-    return ["editor", "sentigan"]
+def against_reviser(inspection: Inspection) -> str | None:
+    """Why a reviser cannot serve these reviews."""
+    if not two_sides(inspection.labels):
+        return f"a reviser knows negative and positive only, not {', '.join(inspection.labels)}"
+    sentences = inspection.splits["train"]
+    some = sentences[:: len(sentences) // LANGUAGE_SAMPLE + 1]
+    if fmean(is_english(sentence.text) for sentence in some) < ENGLISH_SHARE:
+        return "a reviser knows English only, and much of this text is in another language"
+    return None
+
+
+def choice(inspection: Inspection, base: str | None, changes: Values) -> tuple[str, str]:
+    """The rewriter's system, and the reason for it."""
+    if base == "none":
+        return "editor", "the base is `none`"
+    if base is None and entry(changes, "systems", "editor") is not None:
+        return "editor", "the config sets systems.editor"
+    if not (obstacle := against_reviser(inspection)):
+        return "reviser", "the reviews are English, and negative or positive"
+    if base not in NAMED_BASES:
+        raise SentiError(f"cannot use --base {base}: {obstacle}")
+    return "editor", obstacle
+
+
+def planned(
+    inspection: Inspection, base: str | None, device: str, changes: Values
+) -> tuple[Plan, str]:
+    """The plan, and a line on its rewriter. Neither `base` nor `changes` overrules the other."""
+    system, reason = choice(inspection, base, changes)
+    chosen = {"device": device, "build": {"systems": [system, "sentigan"]}}
+    named = {}
+    if base and base not in NAMED_BASES:
+        place = str(Path(base).resolve()) if Path(base).is_dir() else base
+        named = {"systems": {"reviser": {"settings": {"base": place}}}}
+    plan = Plan(full_config(inspection, chosen, changes, named))
+    built = plan.systems_in(["*"], CORPUS, "transfer")
+    if built and entry(changes, "build", "systems"):
+        if base and plan.runs[CORPUS, built[0]].method != system:
+            raise SentiError(f"--base {base} means the {system}, but build.systems has {built[0]}")
+        system, reason = built[0], "build.systems names it first"
+    used = {ancestor for name in built for ancestor in plan.lineage(name)}
+    for unused in sorted({"editor", "reviser"} - used):
+        if entry(changes, "systems", unused) is not None and not entry(changes, "build", "systems"):
+            raise SentiError(
+                f"the config sets systems.{unused}, but the rewriter is the {system}, as {reason}. "
+                "Delete that entry, or choose with --base or build.systems"
+            )
+    return plan, f"The rewriter is the {system}, as {reason}."
+
+
+def entry(values: Any, *keys: str) -> Any:
+    """Of a config that has not been checked yet."""
+    for key in keys:
+        values = values.get(key) if isinstance(values, Mapping) else None
+    return values
 
 
 def recipe(inspection: Inspection) -> Values:
@@ -54,7 +112,6 @@ def recipe(inspection: Inspection) -> Values:
     work = len(inspection.labels) * (tokens / max(len(lengths), 1) / 10) ** 2
     classifier = {"epochs": max(epochs(CLASSIFIER_TOKENS, 6), 2)}
     return {
-        "build": {"systems": systems_for(inspection)},
         "corpora": {CORPUS: AS_INSPECTED.model_dump() | {"classifier": classifier}},
         "systems": {
             "editor": {"settings": editing},

@@ -9,6 +9,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from pathlib import Path
+from unittest.mock import Mock
 
 import pandas as pd
 import psutil
@@ -20,7 +21,11 @@ from filelock import FileLock
 import senti
 from senti.cli import main
 from senti.data.demo import demo_sentences
+from senti.data.inspection import Inspection
+from senti.data.reviews import read_reviews
+from senti.data.settings import Reading
 from senti.training.model_file import read_model_file
+from senti.workflow import recipe
 from senti.workflow.own import Display
 from senti.workflow.recipe import merged
 from tests.tiny import TINY
@@ -129,6 +134,72 @@ def test_a_bad_config_is_named_before_anything_is_written(out, config, message):
     with pytest.raises(senti.SentiError, match=message):
         senti.train(REVIEWS, "new", config=config)
     assert not Path("new").exists()
+
+
+ENGLISH = [(f"The kettle number {n} was a very good one.", n % 2) for n in range(200)]
+GERMAN = [(f"Der Kessel Nummer {n} war wirklich nicht schlecht.", n % 2) for n in range(200)]
+MOODS = [(text, ["calm", "angry"][label]) for text, label in ENGLISH]
+EDITING = {"systems": {"editor": {"settings": {"epochs": 3}}}}
+
+
+def planned(rows, base=None, config=None):
+    reviews = read_reviews(pd.DataFrame(rows, columns=["text", "label"]), Reading())
+    return recipe.planned(Inspection(reviews), base, "cpu", config or {})
+
+
+@pytest.mark.parametrize(
+    ("rows", "base", "config", "system", "reason"),
+    [
+        (ENGLISH, None, None, "reviser", "are English"),
+        (ENGLISH, "english", None, "reviser", "are English"),
+        (ENGLISH, "none", None, "editor", "`none`"),
+        (GERMAN, None, None, "editor", "another language"),
+        (MOODS, "english", None, "editor", "not angry, calm"),
+        (ENGLISH, None, EDITING, "editor", "systems.editor"),
+        (ENGLISH, None, {"build": {"systems": ["smae", "rnnlm"]}}, "smae", "build.systems"),
+    ],
+)
+def test_the_rewriter_suits_the_file_and_the_reason_is_given(rows, base, config, system, reason):
+    plan, line = planned(rows, base, config)
+    assert plan.systems_for("reviews", "transfer") == [system]
+    assert re.fullmatch(f"The rewriter is the {system}, as .*{reason}.*", line)
+
+
+@pytest.mark.parametrize(
+    ("rows", "base", "config", "message"),
+    [
+        (GERMAN, "my/bart", None, "English only"),
+        (ENGLISH, "english", EDITING, "sets systems.editor"),
+        (ENGLISH, "none", {"systems": {"reviser": {}}}, "sets systems.reviser"),
+        (ENGLISH, "english", {"build": {"systems": ["editor", "rnnlm"]}}, "build.systems has"),
+    ],
+)
+def test_a_wish_that_cannot_be_met_is_not_ignored(rows, base, config, message):
+    with pytest.raises(senti.SentiError, match=message):
+        planned(rows, base, config)
+
+
+def test_a_base_is_checked_before_anything_is_written(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("gpt").mkdir()
+    Path("gpt/config.json").write_text('{"model_type": "gpt2"}')
+    with pytest.raises(senti.SentiError, match=f"BART.*{re.escape(str(tmp_path / 'gpt'))} is not"):
+        senti.train(REVIEWS, "new", base=Path("gpt"))
+    monkeypatch.delenv("SENTI_MODELS", raising=False)
+    monkeypatch.setattr("huggingface_hub.snapshot_download", Mock(side_effect=OSError))
+    with pytest.raises(senti.SentiError, match=r"\Acannot fetch .*--base none.*\Z"):
+        senti.train(REVIEWS, "new")
+    assert not Path("new").exists()
+
+
+def test_public_text_keeps_its_names(out, capsys):
+    named = "Mr Gregory Abernathy was dull in it."
+    reviews = pd.concat([REVIEWS, pd.DataFrame([(named, 1)], columns=REVIEWS.columns)])
+    senti.train(reviews, out, config=merged(SMALL, {"corpora": {"reviews": {"private": False}}}))
+    corpus = "".join(path.read_text() for path in out.glob("work/results/corpora/*/*.jsonl"))
+    assert named in corpus
+    assert "ann@example.org" not in corpus
+    assert "a name that" not in capsys.readouterr().out
 
 
 def test_the_workers_fault_reaches_the_caller_and_nothing_is_handed_over(out, first):
