@@ -39,6 +39,17 @@ def senti(tmp_path_factory):
     return folder / "env/bin/senti"
 
 
+def test_english_works_outside_the_checkout(senti, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    [adapter] = senti.parents[1].glob("lib/*/site-packages/senti/**/english.safetensors")
+    assert adapter.stat().st_size <= 12_000_000
+    command = [senti, "rewrite", "english", "--to", "positive"]
+    flipped = subprocess.check_output(command, input="The soup was terrible.\n", text=True)
+    assert flipped.startswith("The soup was ")
+    assert "terrible" not in flipped
+
+
 def test_from_a_review_file_to_two_models_with_ctrl_c_on_the_way(senti, tmp_path, monkeypatch):
     (tmp_path / "my reviews").mkdir()
     monkeypatch.chdir(tmp_path / "my reviews")
