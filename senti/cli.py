@@ -7,7 +7,7 @@ import shutil
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -74,9 +74,11 @@ def output(path: Path | None) -> Iterator[Any]:
         with atomic(path.resolve()) as file:
             if path.exists():
                 shutil.copymode(path, file.name)
-            is_packed = path.suffix.lower() == ".gz"
-            with gzip.open(file, "wb") if is_packed else nullcontext(file) as stream:
-                yield stream
+            if path.suffix.lower() != ".gz":
+                yield file
+            else:
+                with gzip.GzipFile(path, "wb", fileobj=file, mtime=0) as packed:
+                    yield packed
 
 
 def print_lines(lines: Iterable[str], path: Path | None = None) -> None:

@@ -131,11 +131,11 @@ class Delimited(Grid):
         self.mark = BOM if content.startswith(BOM.encode()) else ""
         lines = split_lines(decoded(content, "utf-8", SAVE_AS_UTF8))
         self.separator, regularity, is_row = likely_separator(lines)
-        if regularity < 0.5:  # one column
+        if regularity <= 0.5:  # one column
             self.separator = "\t" if suffix == ".tsv" else ","
         records = list(typed_records(lines, self.separator, is_row))
         self.typed = [typed for _, typed in records]
-        super().__init__([row if typed.strip("\r\n") else [] for row, typed in records], column)
+        super().__init__([row if typed.strip(" \r\n") else [] for row, typed in records], column)
         width = len(self.names) or usual_width(list(filter(filled, self.rows)))
         for place in self.places:
             if filled(self.rows[place][width:]):

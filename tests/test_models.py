@@ -184,6 +184,12 @@ def test_generate_prints_exactly_n_lines_by_seed(method, model_file):
     assert all(line and "<" not in line for line in printed)
 
 
+def test_generate_writes_to_a_file(model_file, tmp_path):
+    arguments = ["generate", model_file("rnnlm"), "--label", "negative", "--seed", 1]
+    assert run(*arguments, "--out", tmp_path / "new.txt").stdout == ""
+    assert (tmp_path / "new.txt").read_text() == run(*arguments).stdout != ""
+
+
 def test_using_a_model_leaves_torchs_generator_alone(model_file):
     path, before = model_file("rnnlm"), torch.get_rng_state()
     senti.load(path).generate("positive", 3)

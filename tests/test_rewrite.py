@@ -80,9 +80,9 @@ ADDED = "rewrite,status,confidence"
 TABLES = [
     (
         "a.csv",
-        '\ufeffid,review\r\n007,"So bad,\n""really"""\r\n8,\r\n\r\n,\r\n9',
+        '\ufeffid,review\r\n007,"So bad,\n""really"""\r\n8,\r\n \r\n,\r\n9',
         f'\ufeffid,review,{ADDED}\r\n007,"So bad,\n""really""","So good,\n""really""",rewritten,0.9'
-        "\r\n8,,,neutral,0.5\r\n\r\n,,,neutral,0.5\r\n9,,,neutral,0.5",
+        "\r\n8,,,neutral,0.5\r\n \r\n,,,neutral,0.5\r\n9,,,neutral,0.5",
     ),
     (
         "a.csv",
