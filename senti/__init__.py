@@ -1,6 +1,6 @@
 """Flip the sentiment of a sentence, or generate sentences that have one."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -14,7 +14,7 @@ if TYPE_CHECKING:  # importing senti stays quick
     from senti.generating import Generator
     from senti.rewriting import Rewriter
 
-__all__ = ["Run", "SentiError", "load", "train"]
+__all__ = ["Run", "SentiError", "load", "score", "train"]
 
 
 @dataclass
@@ -40,6 +40,27 @@ def load(path: str | PathLike[str], device: str = "cpu") -> Any:
     if getattr(model, "device", None) == "cpu":  # a name and no torch.device: it is opened on use
         model.device = device
     return model
+
+
+def score(
+    *outputs: "DataFrame | str | PathLike[str]",
+    corpus: str | None = None,
+    to: str | None = None,
+    source: str | PathLike[str] | None = None,
+    per_label: bool = False,
+    seeds: bool = False,
+    against: str | Sequence[str] = (),
+) -> "DataFrame":
+    """Score rewrites or samples as `senti score` does: a row for each system and metric."""
+    from senti import scoring
+
+    given = [Path(one) if isinstance(one, str | PathLike) else one for one in outputs]
+    others = [against] if isinstance(against, str) else against
+    try:
+        sources = Path(source) if source else None
+        return scoring.score(given, corpus, to, sources, per_label, seeds, others)
+    except OSError as error:
+        raise SentiError(str(error)) from error
 
 
 def train(

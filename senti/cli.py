@@ -22,7 +22,8 @@ OUT = click.option(
     "--out", type=click.Path(dir_okay=False, path_type=Path), help="In place of standard output."
 )
 STANDARD = Path("-")
-ARCHIVE = click.argument("archive", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+ARCHIVE = click.argument("archive", type=EXISTING_FILE)
 
 
 class Commands(click.Group):
@@ -201,6 +202,34 @@ def generate(
 ) -> None:
     """Print new sentences, one a line."""
     print_lines(load(model, "generate").stream(label, n, seed, temperature), out)
+
+
+@main.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=EXISTING_FILE)
+@click.option(
+    "--corpus", metavar="NAME", help="Adds its references and metrics: yelp, mr, br or cr."
+)
+@click.option("--to", metavar="LABEL", help="The label that a plain file's lines were to get.")
+@click.option("--source", type=EXISTING_FILE, help="The lines that a plain file rewrites.")
+@click.option(
+    "--per-label", is_flag=True, help="Each system is two plain files, the negative sources' first."
+)
+@click.option("--seeds", is_flag=True, help="The files are seeds of one system.")
+@click.option(
+    "--against", multiple=True, metavar="SYSTEM", help="A released system to test against."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def score(files: tuple[Path, ...], as_json: bool, **options: Any) -> None:
+    """Score rewrites or samples: tables with text, label and source, or plain lines."""
+    from senti.scoring import printed
+
+    scores = senti.score(*files, **options)
+    if not as_json:
+        print_lines(printed(scores, options["corpus"]))
+    elif scores["system"].nunique() == scores["seeds"].max() == 1:
+        print_lines([scores["value"].to_json()])
+    else:
+        print_lines([scores.reset_index().to_json(orient="records")])
 
 
 @main.command()

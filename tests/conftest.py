@@ -8,6 +8,7 @@ from hypothesis import settings
 
 from senti.data.demo import demo_sentences
 from senti.data.sentences import write_sentences
+from senti.errors import SentiError
 from senti.settings import ClassifierSettings
 from senti.training.job import Data
 from senti.training.model_file import save_model
@@ -51,3 +52,15 @@ def model_file(files, tmp_path_factory):
     return cache(
         lambda method: train_tiny(method, files, tmp_path_factory.mktemp(method) / "model")
     )
+
+
+@pytest.fixture(scope="session")
+def models():
+    """The judges' base models."""
+    from senti.judges import panel
+
+    try:
+        for base in (panel.ROBERTA, panel.EMBEDDER, panel.INFERENCE):
+            base.folder()
+    except SentiError as error:
+        pytest.skip(str(error))

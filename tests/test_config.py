@@ -74,3 +74,23 @@ def test_each_shipped_config_has_every_method_and_table(name):
     runs = filter(None, (found.runs.get((row.corpus, row.system)) for row in rows))
     downloaded = {"reviser"} if name == "demo" else set()
     assert {run.method for run in runs} == set(methods.names()) - downloaded
+
+
+def asks_judges(text, table="leaderboard"):
+    return {"judged" in row.metrics for row in Needs(plan(text)).layout(table).rows}
+
+
+def test_the_judges_score_real_corpora_but_neither_validation_nor_the_demo():
+    assert asks_judges("") == asks_judges("", "table1") == {True}
+    assert asks_judges("", "validation") == {False}
+    assert asks_judges((CONFIG / "demo.yaml").read_text()) == {False}
+    assert asks_judges("second_judges: false") == {False}
+    assert asks_judges("{judges: false, second_judges: true}") == {True}
+
+
+def test_the_leaderboard_has_every_human_and_control_and_says_who_had_help():
+    rows = Needs(plan()).layout("leaderboard").rows
+    assert [r.system for r in rows if r.role == "human"] == "human human2 human3 human4".split()
+    assert len([row for row in rows if row.role == "control"]) == 6
+    helped = {row.system for row in rows if "pretrained" in row.uses}
+    assert helped == {"reviser", "reviser_unwritten", "english", "lewis", "chatgpt"}

@@ -185,15 +185,6 @@ def test_composed_lessons_hold_what_they_say():
     assert {sum(targets.values()) for targets in facts} == {0}
 
 
-@pytest.fixture(scope="module")
-def models():
-    try:
-        for base in (panel.ROBERTA, panel.EMBEDDER, panel.INFERENCE):
-            base.folder()
-    except SentiError as error:
-        pytest.skip(str(error))
-
-
 SOURCE = "The barber was careless and grumpy."
 FACTS = "We parked behind the library. My brother came along. It was a Saturday in June. " * 4
 REVIEW = f"{SOURCE} {FACTS}The towels smelled terrible."
