@@ -60,10 +60,12 @@ class Corpus:
     def take(self, step: Step) -> Path:
         def show(line: str) -> None:
             bar.set_description_str(line, refresh=False)
-            bar.update(0)
+            if line:
+                bar.update(0)
 
-        words = f"Preparing {self.at.corpus}, once: {{desc}}"
-        bar = tqdm(bar_format=words, delay=2, mininterval=1, miniters=0, leave=False)
+        if not step.job.output.exists():
+            log.warning("Preparing %s, once", step.job.output)
+        bar = tqdm(bar_format="{desc}", delay=2, mininterval=1, miniters=0, leave=False)
         with FileLock(self.needs.folder / "score.lock"), bar:
             for name, source in self.needs.config.sources.items():
                 if (
