@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import senti
 from senti.data.labels import two_sides
 from senti.errors import SentiError, Stopped
-from senti.methods.reviser import Reviser, Settings, lessons, pieces, teaching, training
+from senti.methods.reviser import Reviser, Settings, lessons, pieces, training
 from senti.methods.reviser.lessons import OPINIONS, Lesson
 from senti.methods.reviser.surface import Surface, facts, words
 from senti.pretrained.bases import Base
@@ -36,6 +36,16 @@ from senti.training.model_file import read_model_file
         ("It’s bad", "It's bad", "It's what I'd want", "It’s what I’d want"),
         ("SO BAD", "So bad", "So good", "SO GOOD"),
         ("Is it bad\xa0?", "Is it bad?", "Is it bad now?", "Is it bad now\xa0?"),
+        (
+            "It is an **awful** pen",
+            "It is an awful pen",
+            "It is a fine pen",
+            "It is a **fine** pen",
+        ),
+        ("It was *not* good.", "It was not good.", "It was good.", "It was good."),
+        ("I don`t like it", "I don't like it", "I like it", "I like it"),
+        ("So ~~good~~ bad", "So  bad", "So  good", "So ~~good~~ good"),
+        ("Avoid www.a.b", "Avoid example.com", "example.com rules", "www.a.b rules"),
         ("soooooo  bad", "sooo bad", "very bad", "very  bad"),
     ],
 )
@@ -170,6 +180,12 @@ def test_a_text_is_turned_whole_or_not_at_all():
     assert revised("We came.", proposals) == ("We came.", "neutral")
 
 
+def test_list_numbers_and_tags_stay_and_faces_turn():
+    text = '1. <img alt="bad. So bad">It is bad. 😡 :('
+    turned = '1. <img alt="bad. So bad">It is good. 😍 :)'
+    assert revised(text, {"It is bad.": ["It is good."]}) == (turned, "rewritten")
+
+
 def test_a_proposal_that_changes_a_fact_is_refused():
     wrong = ["Ann is good, cost $6", "It is good, cost $5", "Ann is good, cost $5, Bo"]
     source, right = "Ann is bad, cost $5", "Ann is good, cost $5"
@@ -204,9 +220,8 @@ def tiny_base(tmp_path_factory):
 @pytest.fixture
 def train(tiny_base, files, tmp_path, monkeypatch):
     lines, judged = lessons.written_lines()[:30], lessons.judged("calibration")[::40]
-    for module in (teaching, training):
-        monkeypatch.setattr(module, "written_lines", lambda: lines)
-        monkeypatch.setattr(module, "judged", lambda _: judged)
+    monkeypatch.setattr(training, "written_lines", lambda: lines)
+    monkeypatch.setattr(training, "judged", lambda _: judged)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     data = Data({name: path for name, path in files.items() if name != "start"}, True)
     settings = dict(base=str(tiny_base), rank=2, written_passes=1, beams=2)

@@ -19,6 +19,15 @@ class Base:
     def __str__(self) -> str:
         return f"{self.name}@{self.revision[:8]}" if self.revision else self.name
 
+    def pinned(self) -> "Base":
+        """A folder by its full path, or a name with the revision that it has now."""
+        folder = self.folder()  # Hugging Face's cache names a folder after its revision
+        return (
+            Base(str(folder.resolve()))
+            if folder == Path(self.name)
+            else Base(self.name, folder.name)
+        )
+
     def folder(self) -> Path:
         """SENTI_MODELS may name a folder that holds each model under its own name."""
         supplied = Path(os.environ.get("SENTI_MODELS", "") if self.revision else "", self.name)

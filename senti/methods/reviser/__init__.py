@@ -16,7 +16,7 @@ from senti.data.text import is_english, sentence_spans
 from senti.methods.reviser.lessons import SIDES
 from senti.methods.reviser.search import Rewrite, Search
 from senti.methods.reviser.settings import Settings
-from senti.methods.reviser.surface import Surface, words
+from senti.methods.reviser.surface import TAG, Surface, with_faces, words
 from senti.pretrained.bases import Base
 from senti.pretrained.engine import Engine, compiled
 from senti.rewriting import Revision, Rewriter
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 LONGEST = 300  # characters that the network reads at once
 PART = regex.compile(  # as much as fits and ends with the sentence, or at a mark, or at a space
-    rf"\S.{{0,{LONGEST - 2}}}(?:$|[,;:.!?](?=\s))|\S.{{0,{LONGEST - 1}}}(?!\S)|\S++"
+    rf"\S.{{0,{LONGEST - 2}}}(?:$|[,;:.!?](?=\s))|\S.{{0,{LONGEST - 1}}}(?!\S)|\S{{1,2000}}"
 )
 
 
@@ -38,11 +38,14 @@ class Piece(NamedTuple):
 
 
 def pieces(text: str) -> Iterator[Piece]:
-    """The sentences that hold a word or a number. A long run-on comes in parts."""
-    for start, stop in sentence_spans(text):
+    """The sentences that hold a word or a rating. A long run-on comes in parts."""
+    masked = TAG.sub(
+        lambda tag: regex.sub(r"[.!?]", "_", tag[0]), text
+    )  # no sentence ends inside a tag
+    for start, stop in sentence_spans(masked):
         for part in PART.finditer(text, start, stop):
             surface = Surface(part[0])
-            if any(map(str.isalnum, surface.plain)):
+            if regex.search(r"\p{L}|\d/\d", surface.plain):
                 yield Piece(part.start(), part.end(), surface)
 
 
@@ -121,7 +124,8 @@ class Reviser(Rewriter):
         if min(chances, default=1) < self.settings.least_confidence:
             return Revision(text, text, "unsure", confidence)
         if edits:
-            return Revision(text, "".join(edits) + text[position:], "rewritten", confidence)
+            turned = with_faces("".join(edits) + text[position:], search.to)
+            return Revision(text, turned, "rewritten", confidence)
         opinions = (search.known[piece.surface.plain] for piece in parts)
         has_label = any(opinion[search.to] > opinion["neutral"] for opinion in opinions)
         return Revision(text, text, "already" if has_label else "neutral", confidence)

@@ -1,4 +1,4 @@
-"""Training a reviser: where it starts, how it adapts to a corpus, and its confidence."""
+"""Training a reviser: its first lessons, its confidence, and how it adapts to a corpus."""
 
 import json
 import math
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from senti.data.formats import numbered, read_lines
 from senti.data.labels import two_sides
 from senti.data.sentences import Sentence
 from senti.errors import SentiError
@@ -20,14 +21,16 @@ from senti.methods.reviser.lessons import (
     OPPOSITE,
     SIDES,
     Lesson,
+    as_typed,
     both_ways,
+    film_lessons,
     judged,
+    written_lessons,
     written_lines,
 )
 from senti.methods.reviser.search import Attempt
 from senti.methods.reviser.settings import Settings
 from senti.methods.reviser.surface import Surface, words
-from senti.methods.reviser.teaching import films, teach, written
 from senti.methods.reviser.tuning import tune
 from senti.pretrained.bases import Base
 from senti.pretrained.engine import Subwords
@@ -37,20 +40,52 @@ from senti.wordlevel.classifier import Classifier
 
 BART = Base("facebook/bart-base", "aadd2ab0ae0c8268c7c9693540e9904811f36177")
 BART_WEIGHTS = "1bd3ac8e5b3ac71c77cf18fbcd8b113e0bfceced94c5cfbbb9a2b4bb4781190b"  # SHA-256
+LONGEST_OPINION = 30  # words
 DRAFTS_A_STEP = 100
 GOOD_DRAFT, CLEAR_LABEL = 0.6, 0.8  # the least confidence, and probability under the classifier
 PLAUSIBLE = 0.15  # under it, the critic overrules a label, which is often a whole review's
 
 
+def films(data: Data, rng: random.Random) -> list[Lesson]:
+    lessons = film_lessons(data.files["films"], data.files["revised_films"])
+    return [as_typed(lesson, rng) for lesson in lessons]
+
+
+def written(data: Data, passes: int, rng: random.Random) -> list[Lesson]:
+    """Each pass has its own slips and spoilt texts. Attempts and real opinions teach the critic."""
+    opinions = [Lesson(attempt.rewrite, attempt.opinion) for attempt in judged("attempts")]
+    if path := data.files.get("opinions"):
+        real = (s for line in read_lines(path, "utf-8") if line for s in numbered(line))
+        short = (s for s in real if 1 < len(s.text.split()) <= LONGEST_OPINION)
+        opinions += [Lesson(Surface(s.text).plain, s.label) for s in short]
+    return [
+        as_typed(lesson, rng)
+        for _ in range(passes)
+        for lesson in (*written_lessons(written_lines(), rng), *opinions)
+    ]
+
+
+def teach(base: Base, settings: Settings, data: Data, trainer: Trainer) -> Tensors:
+    """People's revisions of film reviews are real but rough, so the written pairs come last."""
+    weights: Tensors = {}
+    rate = settings.learning_rate
+    if settings.films:
+        lessons = films(data, random.Random(f"films {trainer.seed}"))
+        weights = tune(base, weights, lessons, settings, rate, trainer, "films")
+    if settings.written_passes:
+        lessons = written(data, settings.written_passes, random.Random(f"pairs {trainer.seed}"))
+        weights = tune(base, weights, lessons, settings, rate, trainer, "pairs")
+    return weights
+
+
 def started(settings: Settings, data: Data, trainer: Trainer) -> Reviser:
     """`english`, or else the base after its first lessons."""
-    base = BART if settings.base in (None, BART.name) else Base(str(settings.base))
-    if not settings.teach and is_bart_base(base):
-        english = load_model(ENGLISH, trainer.device.type)
-        return replace(
-            english, settings=settings.model_copy(update={"rank": english.settings.rank})
-        )
-    return taught(base, teach(base, settings, data, trainer), settings)
+    base = BART if settings.base in (None, BART.name) else Base(str(settings.base)).pinned()
+    if settings.teach or not is_bart_base(base):
+        return taught(base, teach(base, settings, data, trainer), settings)
+    english = load_model(ENGLISH, "auto" if trainer.device.type == "cuda" else "cpu")
+    settings = settings.model_copy(update={"rank": english.settings.rank})
+    return replace(english, base=base, settings=settings)
 
 
 def is_bart_base(base: Base) -> bool:
