@@ -82,3 +82,12 @@ def test_ratings_come_only_from_returned_sheets(project):
     assert dict(zip(table["metric"], table["mean"], strict=True)) == dict(
         sentiment=3, content=5, fluency=7
     )
+
+
+def test_without_the_judges_the_leaderboard_goes_by_accuracy(project):
+    project.run("results/leaderboard.csv", "results/leaderboard.png")
+    ranking = pd.read_csv(project / "results/leaderboard.csv").query("metric == ranked_by")
+    assert list(zip(ranking.system, ranking.metric, ranking.below_best, strict=True)) == [
+        ("smae", "accuracy", False),
+        ("copy", "accuracy", True),
+    ]

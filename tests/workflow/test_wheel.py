@@ -67,6 +67,7 @@ def test_from_a_review_file_to_two_models_with_ctrl_c_on_the_way(senti, tmp_path
             [("Review", "Stars"), *rows, *[("Ring 555-010-4477 or ann@example.org", 1)] * 9]
         )
     Path("small.yaml").write_text(
+        "judges: false\n"
         "systems: {sentigan: {settings: {rounds: 2}}, editor: {settings: {filler_size: 32}}}"
     )
     train = [senti, "train", "it's {mine}.csv", "--out", "my run", "--config", "small.yaml"]
