@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from senti.data.privacy import KINDS
 from senti.data.reviews import Reviews
 from senti.data.settings import Part, Splitting
 from senti.data.splits import divide
+from senti.data.text import split_sentences
 
 FEWEST_SENTENCES = 50  # of each label, in the training split
 MOST_SENTENCES = 20_000  # likewise; more add time and little else
@@ -43,6 +45,17 @@ class Inspection:
         )
         self.training = Counter(sentence.label for sentence in self.splits["train"])
 
+    @cached_property
+    def examples(self) -> dict[str, tuple[str, str]]:
+        """For each label, a row's own label and its text, without any sentence that was dropped."""
+        kept = {sentence.text for split in self.splits.values() for sentence in split}
+        found = dict[str, tuple[str, str]]()
+        for cell, review in zip(self.reviews.cells, self.reviews.labelled, strict=True):
+            if review.label not in found or not found[review.label][1]:
+                shown = filter(kept.__contains__, split_sentences(review.text))
+                found[review.label] = cell, " ".join(shown)
+        return found
+
     def obstacle(self) -> str | None:
         """Why nothing can be trained on this file."""
         if len(self.labels) < 2:
@@ -68,7 +81,7 @@ class Inspection:
             "labels": self.labels,
             "examples": {
                 label: {"cell": cell, "text": text[:200]}
-                for label, (cell, text) in sorted(self.reviews.examples.items())
+                for label, (cell, text) in sorted(self.examples.items())
             },
             "dropped": dict(sorted(self.reviews.dropped.items())),
             "sentences": self.counts["read"],
@@ -84,7 +97,7 @@ class Inspection:
         yield f"Labels: column {facts['label_column']!r} ({self.reviews.label_meaning})"
         yield f"{facts['rows']:>9,} rows"
         for label, count in self.labels.items():
-            cell, text = self.reviews.examples[label]
+            cell, text = self.examples[label]
             shown = text if len(text) <= 60 else f"{text[:57]}..."
             yield f"{count:>9,}   {label}, such as {cell!r}: {shown!r}"
         yield from (

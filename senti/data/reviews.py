@@ -241,7 +241,7 @@ class Reviews:
     label_meaning: str
     labelled: list[Sentence]  # each holds a whole review
     dropped: Counter[str]  # rows, by reason
-    examples: dict[str, tuple[str, str]]  # for each label, a row's own label and its text
+    cells: list[str]  # each labelled review's label, as the file has it
 
     @property
     def rows(self) -> int:
@@ -292,7 +292,7 @@ def table_reviews(table: Table, options: Reading) -> Reviews:
     labels, reasons, description = meaning(counts, scale)
     if not scale and label.mentions({"star", "stars"}) and labels.get("1") == "positive":
         raise SentiError(f"{label.name!r} holds only 0 and 1. Add --scale 0-1 or --scale 1-5")
-    reviews = Reviews(text.name, label.name, description, [], dropped, {})
+    reviews = Reviews(text.name, label.name, description, [], dropped, [])
     for row in rows:
         review, name = plain(row[text.number]), names[row[label.number]]
         if not review or name not in labels:
@@ -300,7 +300,7 @@ def table_reviews(table: Table, options: Reading) -> Reviews:
             continue
         rewrites = [row[i] for i in references if row[i].strip()] if references else None
         reviews.labelled.append(Sentence(review, labels[name], None, rewrites or None))
-        reviews.examples.setdefault(labels[name], (name, review))
+        reviews.cells.append(name)
     return reviews
 
 

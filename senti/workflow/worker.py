@@ -53,7 +53,8 @@ def stop_with_caller() -> None:
 def serve() -> None:
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is the caller's to act on
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
-    caller, sys.stdout = sys.stdout.fileno(), sys.stderr
+    caller = os.dup(sys.stdout.fileno())
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # so that no library prints into the pipe
 
     def send(message: object) -> None:
         with suppress(BrokenPipeError):
