@@ -26,6 +26,14 @@ include: "rules/archive.smk"
 include: "rules/reference.smk"
 
 
+onstart:
+    if status_command := os.environ.get("SENTI_SLURM"):  # the Slurm profile sets it
+        try:
+            watch(status_command)
+        except SentiError as error:
+            raise WorkflowError(f"Slurm's jobs cannot be followed: {error}") from None
+
+
 onerror:
     set_aside_stale()
 
@@ -35,4 +43,11 @@ rule all:
     default_target: True
     input:
         everything,
+    localrule: True
+
+
+rule downloads:
+    """All that `all` needs a network for."""
+    input:
+        downloaded,
     localrule: True

@@ -5,13 +5,16 @@ dependencies:
   - python =3.11
   - pytorch-cpu >=2.6
   - faker
+  - filelock >=3.16
   - jinja2
   - markdown-it-py
   - matplotlib-base
   - numpy >=2
   - openpyxl
+  - packaging
   - pandas
   - phonenumbers
+  - platformdirs >=4
   - pooch
   - pyarrow
   - pydantic >=2.7
@@ -19,9 +22,15 @@ dependencies:
   - regex
   - sacrebleu >=2.4
   - safetensors
+  - scikit-learn >=1.5
   - scipy
   - tqdm
   - wordfreq
   - pip
   - pip:
+      - ctranslate2 >=4.9
+      - huggingface-hub >=0.30
       - kenlm >=0.3
+      - peft >=0.15
+      - py3langid >=0.3
+      - transformers >=5

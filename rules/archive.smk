@@ -2,6 +2,7 @@ rule archive:
     input:
         NEEDS.page,
         results=lambda wildcards: archived_files(),
+        bases=lambda wildcards: built_bases(),
     output:
         ARCHIVE,
     log:
@@ -13,7 +14,10 @@ rule archive:
     resources:
         mem_mb=1000,
     params:
-        code=source_digest(Path(workflow.basedir)),
+        code=lambda wildcards: source_digest(Path(workflow.basedir)),
+        commit=lambda wildcards: commit_of(Path(workflow.basedir)),
+        lock=lambda wildcards: lock_file(Path(workflow.basedir)),
+        released=lambda wildcards: archived_released(),
         config=lambda wildcards: CONFIG.model_dump(mode="json"),
         page=lambda wildcards: list(map(str, NEEDS.page_parts(archived_tables()))),
     script:

@@ -11,7 +11,7 @@ rule filter_classifier:
     resources:
         gpu=GPUS,
         mem_mb=4000,
-        runtime=longer_each_attempt(30),
+        runtime=30,
     params:
         code=code("train"),
         settings=settings(NEEDS.classifier, name="filter_classifier"),
@@ -35,12 +35,12 @@ rule fluency_model:
         CORPUS.of_corpus("trigram.arpa"),
     log:
         CORPUS.log("fluency_model"),
-    localrule: True
     conda:
         CPU_ENV
     threads: 1
     resources:
         mem_mb=3000,
+        runtime=30,
     params:
         code=code("fluency_model"),
         settings=settings(NEEDS.trigram),

@@ -11,11 +11,13 @@ from senti import metrics
 from senti.data.tables import text_files
 from senti.errors import SentiError
 from senti.files import sha256
-from senti.report.archive import source_digest
+from senti.methods import module_name
+from senti.report.archive import commit_of, lock_file, source_digest
 from senti.report.layout import VALIDATION, Paths, returned_sheets
-from senti.workflow.fingerprint import ROOT, fingerprint
+from senti.workflow.fingerprint import ROOT, fingerprint, libraries, pinned_bases
 from senti.workflow.needs import RATED_CORPUS, RATINGS, Needs
 from senti.workflow.plan import Plan
+from senti.workflow.slurm import watch
 
 try:
     PLAN = Plan(config)
@@ -27,6 +29,7 @@ RESULTS, LOGS = NEEDS.results, NEEDS.results / "logs"
 CORPUS = Paths(RESULTS, "{corpus}")
 RUN = Paths(RESULTS, "{corpus}", "{system}", "{seed}")
 STAGE = RUN._replace(stage="{stage}")
+SCORING = "scoring_{corpus}_{system}_{seed}"  # on a cluster, outputs and their scores are one job
 
 GPUS = 0 if CONFIG.device == "cpu" else 1
 CPU_ENV = f"{workflow.basedir}/envs/cpu.yaml"
@@ -39,6 +42,10 @@ shell.prefix(PREFIX.replace("{", "{{").replace("}", "}}"))
 
 def one_of(names):
     return "|".join(map(re.escape, names)) or "(?!)"
+
+
+resource_scopes:
+    scorers="local",
 
 
 wildcard_constraints:
@@ -73,6 +80,27 @@ def job_code(script, need):
     return lambda wildcards: code(script, *job_of(need, wildcards).modules)
 
 
+def job_libraries(need):
+    return lambda wildcards: libraries(*job_of(need, wildcards).modules)
+
+
+def bases_of(*modules, chosen=None):
+    """The receipts of the base models that this code pins, or else of the user's choice."""
+    names = pinned_bases(*modules)
+    if chosen and not any(name.startswith(f"{chosen}@") for name in names):
+        names = [] if Path(chosen).is_dir() else [chosen]
+    return [RESULTS / f"bases/{name}.json" for name in names]
+
+
+def run_bases(at):
+    run = PLAN.runs.get((at.corpus, at.system))
+    return bases_of(module_name(run.method), chosen=run.settings.get("base")) if run else []
+
+
+def metric_bases(metric):
+    return bases_of(f"senti.metrics.{metric}")
+
+
 def source_of(wildcards):
     return CONFIG.sources[wildcards.source]
 
@@ -89,7 +117,3 @@ def corpus_sources(wildcards):
 def within(paths):
     """A folder's time does not show an edit to one of its files."""
     return [file for p in map(Path, paths) for file in (text_files(p) if p.is_dir() else [p])]
-
-
-def longer_each_attempt(minutes):
-    return lambda wildcards, attempt: minutes * 2 ** (attempt - 1)

@@ -18,6 +18,24 @@ rule fetch:
         "../workflow_scripts/fetch.py"
 
 
+rule fetch_base:
+    output:
+        RESULTS / "bases/{base}.json",
+    log:
+        LOGS / "bases/{base}.log",
+    localrule: True
+    conda:
+        CPU_ENV
+    threads: 1
+    resources:
+        mem_mb=500,
+    params:
+        optional=lambda wildcards, output: not CONFIG.judging.required
+        and Path(output[0]) in metric_bases("judged"),
+    script:
+        "../workflow_scripts/fetch_base.py"
+
+
 rule make_source:
     input:
         unpack(oracle_of),
@@ -27,12 +45,12 @@ rule make_source:
         LOGS / "sources/{source}.log",
     wildcard_constraints:
         source=one_of(name for name, source in CONFIG.sources.items() if source.make),
-    localrule: True
     conda:
         CPU_ENV
     threads: 1
     resources:
         mem_mb=1000,
+        runtime=30,
     params:
         code=code("make_source"),
         make=lambda wildcards: source_of(wildcards).make,
@@ -51,12 +69,12 @@ rule split:
         CORPUS.of_corpus("split_counts.json"),
     log:
         CORPUS.log("split"),
-    localrule: True
     conda:
         CPU_ENV
     threads: 1
     resources:
         mem_mb=2000,
+        runtime=30,
     params:
         code=code("split"),
         settings=lambda wildcards: CONFIG.corpora[wildcards.corpus].splitting().model_dump(),
@@ -73,12 +91,12 @@ rule filter:
         CORPUS.of_corpus("counts.json"),
     log:
         CORPUS.log("filter"),
-    localrule: True
     conda:
         CPU_ENV
     threads: 1
     resources:
         mem_mb=2000,
+        runtime=30,
     params:
         code=code("filter"),
         settings=settings(NEEDS.filtering),

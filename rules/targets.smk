@@ -118,3 +118,25 @@ def archived_files():
             if (row.corpus, row.system) in PLAN.runs and not is_withheld(row.corpus):
                 found += [at.outputs for at in NEEDS.layout(name).runs(row)]
     return list(dict.fromkeys(found))
+
+
+def built_rows():
+    return [row for name in NEEDS.built for row in NEEDS.layout(name).rows]
+
+
+def archived_released():
+    rows = [row for row in built_rows() if row.system in CONFIG.released]
+    return sorted({row.system for row in rows if not is_withheld(row.corpus)})
+
+
+def built_bases():
+    found = {file for row in built_rows() for file in run_bases(row)}
+    names = {name for row in built_rows() for name in row.metrics}
+    return sorted(found.union(*map(metric_bases, names)))
+
+
+def downloaded(wildcards):
+    needed = everything(wildcards)
+    needed += NEEDS.agreement().files.values() if agreement_tables() else []
+    fetched = {NEEDS.source(name) for name, source in CONFIG.sources.items() if source.url}
+    return [*sorted(fetched.intersection(needed)), *built_bases()]

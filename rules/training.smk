@@ -2,6 +2,7 @@ rule train:
     """One rule for every method. A model is kept while its code, settings and data are the same."""
     input:
         files(NEEDS.training),
+        ancient(run_bases),
     output:
         RUN.model,
     log:
@@ -15,7 +16,7 @@ rule train:
     resources:
         gpu=GPUS,
         mem_mb=4000,
-        runtime=longer_each_attempt(120),
+        runtime=120,
     params:
         code=code("train"),
         settings=settings(NEEDS.training),
@@ -26,6 +27,7 @@ rule train:
 use rule train as english with:
     input:
         unpack(lambda wildcards: NEEDS.english().files),
+        ancient(bases_of(module_name("reviser"))),
     output:
         RESULTS / "english.safetensors",
     log:

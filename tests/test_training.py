@@ -2,6 +2,7 @@
 
 import errno
 import os
+import queue
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +14,7 @@ import senti
 from senti import methods
 from senti.errors import SentiError, Stopped
 from senti.files import write
-from senti.training.devices import choose_device
+from senti.training.devices import choose_device, own_gpu
 from senti.training.model_file import read_model_file
 from senti.training.trainer import Batches, Trainer, fit
 from senti.wordlevel.rewriter import merit
@@ -148,6 +149,31 @@ def test_a_job_that_was_given_a_gpu_never_falls_back(monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
     with pytest.raises(SentiError, match="was given a GPU"):
         choose_device("auto")
+
+
+@pytest.mark.parametrize(("visible", "cards"), [("", ["0", "1"]), ("5,3", ["5", "3"])])
+def test_jobs_take_a_gpu_each_and_one_too_many_waits(visible, cards, monkeypatch, tmp_path):
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    taken, end = queue.Queue(), threading.Semaphore(0)
+
+    def train():
+        with own_gpu(tmp_path):
+            taken.put(os.environ["CUDA_VISIBLE_DEVICES"])
+            end.acquire(timeout=60)
+
+    def start():
+        monkeypatch.setenv("CUDA_VISIBLE_DEVICES", visible)
+        threading.Thread(target=train).start()
+
+    for card in cards:
+        start()
+        assert taken.get(timeout=60) == card
+    start()
+    with pytest.raises(queue.Empty):
+        taken.get(timeout=1.5)
+    end.release()
+    assert taken.get(timeout=60) in cards
+    end.release(2)
 
 
 def test_a_gpu_that_the_wheel_has_no_kernels_for_is_named(monkeypatch):

@@ -8,28 +8,35 @@ import os
 import platform
 import re
 import shutil
+import subprocess
 import tarfile
+import tomllib
 import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
-from importlib.metadata import distributions
+from importlib.metadata import distributions, requires, version
 from pathlib import Path, PurePath, PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import yaml
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from senti.data.sentences import Sentence, json_line, read_sentences
 from senti.errors import SentiError
 from senti.files import atomic, keep, sha256
 from senti.report.layout import Paths
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 PACKAGE = Path(__file__).parents[1]
+PROFILE = "slurm/config.yaml"
 WORKFLOW = (
-    "Snakefile", "Makefile", "pyproject.toml", "README.md", "LICENSE", "rules/*.smk",
-    "envs/*.yaml", "workflow_scripts/*.py", "profiles/default/config.yaml", "config/own.yaml",
+    "Snakefile", "Makefile", "pyproject.toml", "README.md", "CHANGELOG.md", "CITATION.cff",
+    "LICENSE", "docs/**/*.md", "rules/*.smk", "envs/*.yaml", "workflow_scripts/*.py",
+    "profiles/default/config.yaml", PROFILE, "config/own.yaml",
 )  # fmt: skip
+SITE_NAMES = re.compile(r'^( *)(slurm_\w+:|gpu_model:)(?! ""$).*', re.M)
 FOLDERS = re.compile(r"""(?<![\w.:/~-])/(?:[^\s/'":,]+/)+""")
 DAMAGE = tarfile.TarError, OSError, EOFError, zlib.error, ValueError, KeyError, TypeError
 
@@ -51,6 +58,33 @@ def source_digest(workflow: Path) -> str:
     return hashlib.sha256(repr(sums).encode()).hexdigest()[:16]
 
 
+def commit_of(workflow: Path) -> str | None:
+    """With `-dirty` if files were edited since. A restored folder has its archive's."""
+    if (workflow / ".git").exists() and shutil.which("git"):
+        command = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
+        found = subprocess.run(command, cwd=workflow, capture_output=True, text=True)
+        return found.stdout.strip() or None
+    restored = workflow / MANIFEST
+    return json.loads(restored.read_bytes()).get("commit") if restored.exists() else None
+
+
+def lock_file(workflow: Path) -> str:
+    """For pip: the installed version of each library that senti needs, and that those need."""
+    project = workflow / "pyproject.toml"  # which a wheel lacks
+    own = tomllib.loads(project.read_text("utf-8"))["project"] if project.exists() else {}
+    waiting = [(line, "") for line in own.get("dependencies") or requires("senti") or []]
+    seen = set[tuple[str, str]]()
+    while waiting:
+        line, extra = waiting.pop()
+        needed = Requirement(line)
+        if not needed.marker or needed.marker.evaluate({"extra": extra}):
+            new = {(canonicalize_name(needed.name), one) for one in ("", *needed.extras)} - seen
+            seen |= new
+            waiting += [(further, one) for name, one in new for further in requires(name) or []]
+    # PyPI has no builds with a suffix such as `+cpu`.
+    return "".join(sorted({f"{name}=={version(name).partition('+')[0]}\n" for name, _ in seen}))
+
+
 def inside(path: str, otherwise: str) -> str:
     return os.path.normpath(path) if stays_inside(path) else otherwise
 
@@ -58,22 +92,34 @@ def inside(path: str, otherwise: str) -> str:
 def portable(config: dict[str, Any]) -> dict[str, Any]:
     """A copy of the config, with every path that leaves the working folder brought inside it."""
 
-    def local(path: str) -> str:
-        return inside(path, f"data/{PurePath(path).name}")
+    def local(path: str, folder: str = "data") -> str:
+        return inside(path, f"{folder}/{PurePath(path).name}")
 
     values = json.loads(json.dumps(config))
     values |= {key: inside(config[key], key) for key in ("results", "ratings")}
-    for source in values["sources"].values():
+    for name, source in values["sources"].items():
         if path := source["path"]:
             checksum = sha256(Path(path)) if Path(path).is_file() else None
-            source.update(path=local(path), sha256=checksum)
+            source.update(path=local(path, f"data/{name}"), sha256=checksum)
     for corpus in values["corpora"].values():
         for part in corpus["parts"] + corpus["more_parts"]:
             for entry in (part, *part["references"]):
                 entry["source"] = local(entry["source"])
-    for entry in values["released"].values():
-        entry["files"] = {label: local(path) for label, path in entry["files"].items()}
+    for name, entry in values["released"].items():
+        files = enumerate(entry["files"].items())
+        entry["files"] = {label: local(path, f"data/{name}/{n}") for n, (label, path) in files}
     return values
+
+
+def own_outputs(config: dict[str, Any], system: str) -> Iterator[str]:
+    """The files of an entry under `released` that are not downloaded."""
+    for name in config["released"][system]["files"].values():
+        if path := config["sources"].get(name, {"path": name})["path"]:
+            yield path
+
+
+def without_site_names(path: Path) -> bytes:
+    return SITE_NAMES.sub(r"\1# \2", path.read_text("utf-8")).encode()
 
 
 def without_folders(path: Path) -> bytes:
@@ -88,35 +134,59 @@ def without_sources(path: Path) -> bytes:
 READERS = {".log": without_folders, ".jsonl": without_sources}
 
 
-def contents(
-    config: dict[str, Any], workflow: Path, files: list[Path], page: str
-) -> Iterator[tuple[str, Callable[[], bytes]]]:
+class Bundle(NamedTuple):
+    """What the workflow puts in an archive."""
+
+    config: dict[str, Any]
+    workflow: Path
+    files: list[Path]  # under the results folder
+    released: list[str]  # systems whose outputs it may hold
+    page: str
+    commit: str | None
+    lock: str
+    bases: dict[str, dict[str, str]]  # the checksums of each base model's files
+
+
+def contents(bundle: Bundle) -> Iterator[tuple[str, Callable[[], bytes]]]:
     """Each member's name, and how to read it."""
-    results, resolved = Path(config["results"]), portable(config)
-    yield from ((name, path.read_bytes) for name, path in source_files(workflow).items())
+    results, resolved = Path(bundle.config["results"]), portable(bundle.config)
+    for name, path in source_files(bundle.workflow).items():
+        yield name, partial(without_site_names if name == PROFILE else Path.read_bytes, path)
+    for system in bundle.released:
+        paths = map(Path, own_outputs(bundle.config, system))
+        yield from zip(own_outputs(resolved, system), (p.read_bytes for p in paths), strict=True)
     # The log of a failed split can quote rows of a file.
     logs = [path for path in results.glob("logs/**/*.log") if path.name != "split.log"]
-    for path in [*files, *logs]:
+    for path in [*bundle.files, *logs]:
         read = READERS.get(path.suffix, Path.read_bytes)
         yield f"{resolved['results']}/{path.relative_to(results).as_posix()}", partial(read, path)
-    yield f"{resolved['results']}/report.html", page.encode
+    yield f"{resolved['results']}/report.html", bundle.page.encode
+    yield "requirements.lock", bundle.lock.encode
     yield "config/config.yaml", yaml.safe_dump(resolved, sort_keys=False).encode
     versions = {"python": platform.python_version()} | {d.name: d.version for d in distributions()}
     yield "versions.json", json.dumps(versions, indent=1, sort_keys=True).encode
 
 
-def write_archive(
-    config: dict[str, Any], workflow: Path, files: list[Path], page: str, output: Path
-) -> None:
-    readers = dict(contents(config, workflow, files, page))
+def write_archive(bundle: Bundle, output: Path) -> None:
+    readers, results = dict(contents(bundle)), bundle.config["results"]
     sums = {name: hashlib.sha256(readers[name]()).hexdigest() for name in sorted(readers)}
     splits = [
-        Paths(Path(config["results"]), corpus).of_corpus(f"{split}.jsonl")
-        for corpus in config["build"]["corpora"]
-        for split in ("train", "valid", "test")
+        Paths(Path(), corpus).of_corpus(f"{split}.jsonl")
+        for corpus in bundle.config["build"]["corpora"]
+        for split in ("unfiltered", "train", "valid", "test")
     ]
-    corpora = {f"{path.parent.name}/{path.name}": sha256(path) for path in splits if path.exists()}
-    manifest = {"format": FORMAT, "files": sums, "corpora": corpora}
+    corpora = {
+        (inside(results, "results") / split).as_posix(): sha256(results / split)
+        for split in splits
+        if (results / split).exists()
+    }
+    manifest = {
+        "format": FORMAT,
+        "commit": bundle.commit,
+        "bases": bundle.bases,
+        "corpora": corpora,
+        "files": sums,
+    }
     readers[MANIFEST] = json.dumps(manifest, indent=1).encode
     with (
         atomic(output) as stream,

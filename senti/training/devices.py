@@ -1,11 +1,14 @@
 """Choosing a device, and the precision that is fastest on it."""
 
 import os
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import cache
+from itertools import cycle
 from pathlib import Path
 
 import torch
+from filelock import FileLock, Timeout
 
 from senti.errors import SentiError
 
@@ -42,6 +45,21 @@ def choose_device(wanted: str) -> torch.device:
         f"this job {'was given' if given else 'needs'} a GPU and cannot use one: {cause}. "
         f"Mend that, {ON_CPU}"
     )
+
+
+@contextmanager
+def own_gpu(locks: Path) -> Iterator[None]:
+    """Wait for a GPU that no other job holds, and hide the rest. CUDA must not have started."""
+    count, visible = torch.cuda.device_count(), os.environ.get("CUDA_VISIBLE_DEVICES")
+    cards = visible.split(",")[:count] if visible else list(map(str, range(count)))
+    allocation = os.environ.get("SLURM_JOB_ID", "local")  # each may call its own card 0
+    with ExitStack() as held:
+        for card in cycle(cards):
+            with suppress(Timeout):
+                held.enter_context(FileLock(locks / f"{allocation}-{card}", timeout=0.5))
+                os.environ["CUDA_VISIBLE_DEVICES"] = card
+                break
+        yield
 
 
 def own_random_numbers(device: torch.device) -> AbstractContextManager[None]:

@@ -63,6 +63,7 @@ def run_training(
     *,
     seed: int,
     code: str,  # a fingerprint of the code that trains
+    libraries: Mapping[str, str] | None = None,  # versions, which only go on record
     device: str = "auto",
     interval: float = 60,  # seconds between checkpoints
     threads: int = 1,  # weights depend on the count
@@ -93,7 +94,7 @@ def run_training(
         model = train(data, trainer)
         model.remember(data.train)
         samples = {name: tokens.numpy() for name, tokens in trainer.samples.items()}
-        record = {"key": key, "device": chosen.type, "curve": trainer.curve}
+        record = {"key": key, "device": chosen.type, "curve": trainer.curve, "libraries": libraries}
         save_model(output, model, samples, **recipe, **record)
         keep(output)
         checkpoint.unlink(missing_ok=True)

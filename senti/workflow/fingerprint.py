@@ -1,11 +1,20 @@
-"""A hash of the code that a job runs, blind to comments, docstrings, layout and file times."""
+"""What a job runs: its libraries, its base models, and a hash of its code.
+
+The hash is blind to comments, docstrings, layout and file times.
+"""
 
 import ast
 import hashlib
+import re
+import sys
 from functools import cache
+from importlib.metadata import PackageNotFoundError, packages_distributions, version
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).parents[2]  # the folder that holds the package
+# These compute nothing, so their versions bear on no result.
+PLUMBING = {"senti", "filelock", "huggingface_hub", "platformdirs", "pydantic", "tqdm", "yaml"}
 
 
 def module_file(name: str) -> Path | None:
@@ -53,3 +62,31 @@ def reached(*roots: Path | str) -> frozenset[Path]:
 def fingerprint(*roots: Path | str) -> str:
     codes = sorted(parse(path)[0] for path in reached(*roots))
     return hashlib.sha256("\0".join(codes).encode()).hexdigest()[:16]
+
+
+def found(pattern: str, roots: tuple[Path | str, ...]) -> list[Any]:
+    """In the code that `roots` reach, as `ast.unparse` lays it out."""
+    codes = (parse(path)[0] for path in reached(*roots))
+    return sorted({match for code in codes for match in re.findall(pattern, code, re.M)})
+
+
+@cache
+def installed(module: str) -> str:
+    """Its version, without a build's suffix such as `+cpu`."""
+    try:
+        return version(module).partition("+")[0]
+    except PackageNotFoundError:  # its package has another name, which is slow to look up
+        return next(map(version, packages_distributions().get(module, [])), "none")
+
+
+@cache
+def libraries(*roots: Path | str) -> dict[str, str]:
+    names = found(r"^ *(?:from|import) (\w+)", roots)
+    own = PLUMBING | sys.stdlib_module_names
+    return {name: installed(name) for name in names if name not in own}
+
+
+@cache
+def pinned_bases(*roots: Path | str) -> list[str]:
+    """`name@revision` for each `Base("name", "revision")`."""
+    return ["@".join(pair) for pair in found(r"\bBase\('([^']+)', '(\w+)'\)", roots)]

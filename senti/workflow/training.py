@@ -5,11 +5,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from senti import methods
 from senti.data.sentences import Sentence, read_sentences, write_sentences
 from senti.data.settings import Split
 from senti.files import write
 from senti.settings import ClassifierSettings
 from senti.wordlevel.filtering import filter_sentences
+from senti.workflow.fingerprint import libraries
 
 
 def write_splits(
@@ -55,6 +57,8 @@ def write_model(
     from senti.training.job import Data, train_classifier, train_method
 
     data = Data(files, pretokenised)
+    modules = [methods.module_name(method)] if method else []
+    options["libraries"] = libraries("senti.training.job", *modules)
     if method:
         train_method(method, settings, data, output, **options)
     else:

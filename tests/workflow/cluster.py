@@ -13,7 +13,14 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-LIFETIME = 1200  # seconds
+LIFETIME = 1800  # seconds
+PARTITIONS = {
+    "plain": "Default=YES",
+    "all": "",
+    "graceful": "GraceTime=600",
+    "short": "MaxTime=1",
+    "urgent": "PriorityTier=2",
+}
 
 
 def slurm_conf(home):
@@ -21,7 +28,7 @@ def slurm_conf(home):
         "ClusterName": "senti",
         "SlurmctldHost": "localhost(127.0.0.1)",
         "SlurmUser": "root",
-        "AuthInfo": f"socket={home}/munge",
+        "AuthInfo": f"socket={home}/munge,cred_expire=15",  # for which a requeued job waits
         "StateSaveLocation": home,
         "SlurmdSpoolDir": home,
         "SlurmctldPidFile": home / "controller.pid",
@@ -31,12 +38,16 @@ def slurm_conf(home):
         "ProctrackType": "proctrack/linuxproc",
         "SelectType": "select/cons_tres",
         "SlurmdParameters": "config_overrides",
-        "SchedulerParameters": "batch_sched_delay=0",
+        "SchedulerParameters": "batch_sched_delay=0,sched_interval=2",
         "GresTypes": "gpu",
         "NodeName": "localhost NodeAddr=127.0.0.1 CPUs=4 RealMemory=32000 Gres=gpu:2",
-        "PartitionName": "all Nodes=localhost Default=YES",
+        "PreemptType": "preempt/partition_prio",
+        "PreemptMode": "CANCEL",
+        "KillWait": 20,
     }
-    return "".join(f"{key}={value}\n" for key, value in settings.items())
+    lines = [f"{key}={value}" for key, value in settings.items()]
+    lines += [f"PartitionName={name} Nodes=localhost {more}" for name, more in PARTITIONS.items()]
+    return "\n".join([*lines, ""])
 
 
 def serve():

@@ -12,7 +12,7 @@ import yaml
 from snakemake.utils import update_config
 
 ROOT = Path(__file__).parents[2]
-FOLDERS = "config envs profiles rules senti slurm workflow_scripts"
+FOLDERS = "config docs envs profiles rules senti slurm workflow_scripts"
 PARTS = f"{FOLDERS} Snakefile pyproject.toml README.md LICENSE"
 TINY = """
 seeds: [0]
@@ -37,6 +37,7 @@ systems:
 @dataclass
 class Project:
     folder: Path
+    python: Path | str = sys.executable
 
     @classmethod
     def create(cls, folder, settings=TINY):
@@ -64,7 +65,7 @@ class Project:
 
     def command(self, *arguments):
         config = ["--configfile", "test.yaml"] if (self / "test.yaml").exists() else []
-        return [sys.executable, "-m", "snakemake", *map(str, arguments), *config]
+        return [self.python, "-m", "snakemake", *map(str, arguments), *config]
 
     def run(self, *arguments, succeeds=True):
         result = subprocess.run(

@@ -1,15 +1,22 @@
 import getpass
 import io
+import json
 import re
+import shutil
 import socket
+import subprocess
 import tarfile
+import venv
 
 import pytest
+import sacrebleu
+import yaml
 from click.testing import CliRunner
 
 from senti.cli import main
 from senti.data.demo import demo_sentences
 from senti.data.sentences import read_sentences, write_sentences
+from senti.files import write
 from tests.workflow.project import ROOT, Project
 
 ARCHIVE = "results/archive.tar.gz"
@@ -46,12 +53,12 @@ def test_it_holds_no_corpus_and_nothing_of_this_machine(built):
     made = b"\n".join(
         content
         for name, content in files.items()
-        if not name.endswith((".py", ".smk", ".md", ".safetensors"))
+        if not (name.startswith("senti/") or name.endswith((".py", ".smk", ".md", ".safetensors")))
     )
     made += b"".join(
         content[: content.index(b"data_offsets")]
         for name, content in files.items()
-        if name.endswith(".safetensors")
+        if name.startswith("results/") and name.endswith(".safetensors")
     )
     held_out = read_sentences(built / "results/corpora/demo/test.jsonl")
     assert not [s for s in held_out if s.text.encode() in made]
@@ -94,15 +101,63 @@ def test_restore_overwrites_nothing_and_stays_inside(built, tmp_path):
     assert list(tmp_path.iterdir()) == [escaping]
 
 
-@pytest.mark.slow
-def test_a_restored_run_rebuilds_its_tables_without_training(built, tmp_path):
+@pytest.fixture
+def restored(built, tmp_path):
     assert senti("restore", built / ARCHIVE, tmp_path / "restored").exit_code == 0
-    restored = Project(tmp_path / "restored")
+    return Project(tmp_path / "restored")
+
+
+@pytest.mark.slow
+def test_installed_from_its_own_lock_file_it_rebuilds_its_tables_without_training(
+    built, restored, monkeypatch
+):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    venv.create(restored / ".venv", with_pip=True)
+    restored.python = restored / ".venv/bin/python"
+    pip = [restored.python, "-m", "pip", "--quiet"]
+    # Without dependencies, so that `check` shows the lock file to be whole.
+    options = "--no-deps --no-compile --requirement requirements.lock".split()
+    subprocess.run([*pip, "install", *options], cwd=restored.folder, check=True)
+    subprocess.run([*pip, "check"], check=True)
     restored.forget_logs()
     (restored / "results/table1.csv").unlink()
     restored.run()
+    shutil.rmtree(restored / ".venv")
     assert restored.trained() == set()
     assert restored.sums("*.csv", "outputs.jsonl") == built.sums("*.csv", "outputs.jsonl")
+
+
+def test_another_corpus_stops_a_restored_build_before_it_replaces_a_model(restored):
+    before, config = restored.sums("*.safetensors"), restored / "config/config.yaml"
+    config.write_text(config.read_text().replace("size: 500\n", "size: 499\n"))
+    messages = restored.run(succeeds=False)
+    assert "results/corpora/other/unfiltered.jsonl is not the archive's" in messages
+    assert restored.sums("*.safetensors") == before
+
+
+def test_a_reviewer_gets_the_commit_the_docs_and_own_outputs_but_no_site_name(project, tmp_path):
+    sentences = read_sentences(project / "results/corpora/demo/test.jsonl")
+    own = {label: tmp_path / label / "out.txt" for label in ("negative", "positive")}
+    for label, path in own.items():
+        write(path, "".join(f"not {label}\n" for s in sentences if s.label == label))
+    files = json.dumps({label: str(path) for label, path in own.items()})
+    project.configure(f"released: {{mine: {{corpus: demo, files: {files}}}}}")
+    project.configure("tables: {table1: {systems: [released]}}")
+    profile = project / "slurm/config.yaml"
+    profile.write_text(re.sub("# (slurm_account:).*", r'\1 "secret"', profile.read_text()))
+    git = ["git", "-C", project.folder, "-c", "user.name=x", "-c", "user.email=x@example.com"]
+    for command in ("init -q", "add Snakefile", "commit -q -m first"):
+        subprocess.run([*git, *command.split()], check=True)
+
+    project.run(ARCHIVE)
+    files = contents(project / ARCHIVE)
+    head = subprocess.check_output([*git, "rev-parse", "HEAD"], text=True).strip()
+    assert json.loads(files["manifest.json"])["commit"] == head
+    places = yaml.safe_load(files["config/config.yaml"])["released"]["mine"]["files"]
+    assert [files[places[label]] for label in own] == [path.read_bytes() for path in own.values()]
+    assert files["docs/methods/smae.md"] == (ROOT / "docs/methods/smae.md").read_bytes()
+    assert b"secret" not in files["slurm/config.yaml"]
+    assert f"sacrebleu=={sacrebleu.__version__}" in files["requirements.lock"].decode().split()
 
 
 def test_restoring_onto_or_under_a_file_gets_one_line(tmp_path):

@@ -1,12 +1,12 @@
 import json
-import subprocess
-import sys
+import re
 
 import pandas as pd
 
 import senti
 from senti.data.sentences import read_sentences
 from senti.training.model_file import read_model_file
+from tests.workflow.project import Project
 
 
 def test_the_table_has_a_row_for_each_system_and_metric(built):
@@ -44,7 +44,7 @@ def test_no_system_is_given_the_evaluator_or_the_test_set(project):
     inputs = [
         line
         for line in jobs.splitlines()
-        if line.startswith("    input:") and "valid.jsonl, results/corpora/demo/test" not in line
+        if re.match(" +input:", line) and "valid.jsonl, results/corpora/demo/test" not in line
     ]
     assert len(inputs) > 20
     assert not [line for line in inputs if "evaluator" in line or "test.jsonl" in line]
@@ -54,19 +54,19 @@ def test_a_bad_key_stops_the_build_before_any_job(project):
     assert "sedes: unknown key" in project.run("--config", "sedes=[1]", succeeds=False)
 
 
-def test_the_papers_dag_builds(project):
-    command = [
-        sys.executable,
-        "-m",
-        "snakemake",
-        "--dry-run",
-        "--config",
-        "seeds=[0]",
-        "--configfile",
-        "config/paper.yaml",
-    ]
-    jobs = subprocess.check_output(command, cwd=project.folder, text=True)
+def test_at_the_papers_size_only_downloads_and_tables_stay_on_the_login_node(tmp_path):
+    project = Project.create(tmp_path)
+    (project / "test.yaml").unlink()
+    options = "--profile slurm --dry-run --config seeds=[0] --configfile config/paper.yaml"
+    jobs = project.run(*options.split())
     assert "results/paper/sources/yelp-shen/sentiment.train.0" in jobs
+    assert "results/paper/bases/facebook/bart-base@" in jobs
+    # A dry run does not show where a job runs.
+    files = [project / "Snakefile", *project.folder.glob("rules/*.smk")]
+    rules = re.findall(r"^rule (\w+):\n((?: .*\n)+)", "".join(f.read_text() for f in files), re.M)
+    planned = set(re.findall(r"^ *rule (\w+):", jobs, re.M))
+    local = planned & {name for name, body in rules if "localrule: True" in body}
+    assert local == {"fetch", "fetch_base", "table", "figure", "page", "agreement", "all"}
 
 
 def test_ratings_come_only_from_returned_sheets(project):

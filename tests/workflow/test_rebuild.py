@@ -1,6 +1,7 @@
 """What runs after each kind of change: the table in docs/workflow.md, row by row."""
 
 import re
+import shutil
 from fnmatch import fnmatch
 from statistics import fmean
 
@@ -55,6 +56,38 @@ def test_where_and_how_jobs_run_changes_nothing(project):
 def test_a_metrics_code(project):
     project.append("senti/metrics/variety.py", CODE)
     assert under(project.planned(), "*/scores/variety.json")
+
+
+def pretend_installed(project, monkeypatch, name, version):
+    record = project / f"upgrades/{name}-{version}.dist-info/METADATA"
+    record.parent.mkdir(parents=True)
+    record.write_text(f"Name: {name}\nVersion: {version}\n")
+    monkeypatch.setenv("PYTHONPATH", str(project / "upgrades"))
+    return record.parent
+
+
+def test_a_metrics_library(project, monkeypatch):
+    pretend_installed(project, monkeypatch, "sacrebleu", "99")
+    assert under(project.planned(), "*/scores/bleu.json")
+
+
+def test_another_torch_trains_nothing_and_a_table_of_two_says_so(project, monkeypatch):
+    upgrade = pretend_installed(project, monkeypatch, "torch", "99")
+    assert under(planned := project.planned(), "*/scores/*")
+    assert "runs/demo/smae/seed0/scores/accuracy.json" in planned
+    monkeypatch.delenv("PYTHONPATH")
+
+    assert "mixed" not in (project / "results/table1.md").read_text()
+    upgrade.rename(project / upgrade.name)  # where jobs see it
+    shutil.rmtree(project / "results/runs/other/rnnlm")
+    project.forget_logs()
+    project.run("results/runs/other/rnnlm/seed0/model.safetensors")
+    shutil.rmtree(project / upgrade.name)
+    project.run()
+    assert project.trained() == {"other/rnnlm/seed0/train.log"}
+    assert re.search(
+        r"mixed versions: torch 2\S+ and 99", (project / "results/report.html").read_text()
+    )
 
 
 def test_a_methods_code(project):
