@@ -20,6 +20,7 @@ from senti.errors import SentiError
 log = logging.getLogger(__name__)
 POLL_SECONDS = 10
 LAST_SECONDS = re.compile(r"0:[01]\d|INVALID")  # two polls; past the limit, squeue says INVALID
+RESUMES = re.compile(r"rule_(train|english|filter_classifier|evaluator)")  # from a checkpoint
 MOST_EXTENSIONS = 15
 NEVER_STARTS = re.compile(  # from the reason codes in squeue's manual
     r"Partition(Config|NodeLimit|TimeLimit)|BadConstraints|MaxMemPerLimit|Invalid|NotAllowed"
@@ -65,10 +66,9 @@ class Watcher:
 
     def tend(self, job: Job) -> None:
         running = job.state == "RUNNING"
-        resumes = not job.comment.startswith("rule_scoring_")
         if job.state == "PREEMPTED" or (running and job.preempttime[:1].isdigit()):
             self.requeue(job, "was pre-empted")
-        elif running and resumes and LAST_SECONDS.fullmatch(job.timeleft):
+        elif running and RESUMES.match(job.comment) and LAST_SECONDS.fullmatch(job.timeleft):
             self.extensions[job.jobid] += 1
             if self.extensions[job.jobid] <= MOST_EXTENSIONS:
                 self.requeue(job, "has reached its time limit")
