@@ -66,7 +66,7 @@ def test_at_the_papers_size_only_downloads_and_tables_stay_on_the_login_node(tmp
     rules = re.findall(r"^rule (\w+):\n((?: .*\n)+)", "".join(f.read_text() for f in files), re.M)
     planned = set(re.findall(r"^ *rule (\w+):", jobs, re.M))
     local = planned & {name for name, body in rules if "localrule: True" in body}
-    assert local == {"fetch", "fetch_base", "table", "figure", "page", "agreement", "all"}
+    assert local == {"fetch", "fetch_base", "table", "figure", "page", "all"}
 
 
 def test_ratings_come_only_from_returned_sheets(project):
