@@ -107,7 +107,7 @@ def test_film_reviews_are_paired_by_their_text_and_not_by_row(tmp_path):
 
 
 def test_the_written_data_is_well_formed_and_calibration_is_held_out():
-    lines = lessons.written_lines()
+    lines = lessons.written_lines("**/*.txt")
     assert {len(group) for line in lines for group in lessons.groups(line)} == {2, 3}
     assert not any(set("{|}") & set(lessons.GROUP.sub("", line)) for line in lines)
     taught = {row.source for row in lessons.judged("attempts")}
@@ -122,7 +122,7 @@ def test_no_written_pair_is_a_test_sentence(mirror):
 
     files = mirror.glob("yelp-li/sentiment.test.*")
     tested = {key(line) for file in files for line in file.read_text().splitlines()}
-    written = lessons.written_lessons(lessons.written_lines(), random.Random(0))
+    written = lessons.written_lessons(lessons.written_lines("**/*.txt"), random.Random(0))
     assert not tested & {key(lesson.text) for lesson in written if lesson.to}
 
 
@@ -166,7 +166,7 @@ class Scripted:
 
 def revised(text, proposals):
     ordinary = frozenset("it is so we came bad good and cost".split())
-    model = Reviser(Settings(), Base("none"), {}, ordinary, [0, 1, 0, 0, 0, 0, 0, 0])
+    model = Reviser(Settings(), Base("none"), {}, ordinary, [], [0, 1, 0, 0, 0, 0, 0, 0])
     model.engine = Scripted(proposals)
     (revision,) = model.stream([text], "positive")
     return revision.text, revision.status
@@ -220,7 +220,7 @@ def tiny_base(tmp_path_factory):
 @pytest.fixture
 def train(tiny_base, files, tmp_path, monkeypatch):
     lines, judged = lessons.written_lines()[:30], lessons.judged("calibration")[::40]
-    monkeypatch.setattr(training, "written_lines", lambda: lines)
+    monkeypatch.setattr(training, "written_lines", lambda *_: lines)
     monkeypatch.setattr(training, "judged", lambda _: judged)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     data = Data({name: path for name, path in files.items() if name != "start"}, True)
@@ -238,7 +238,7 @@ def train(tiny_base, files, tmp_path, monkeypatch):
 
 def test_training_stopped_in_each_phase_gives_the_same_small_file(train, tiny_base):
     whole, stopped_in = train("whole"), []
-    for _ in range(3):
+    for _ in range(4):
         stop = threading.Event()
 
         def progress(now, stop=stop):
@@ -248,7 +248,7 @@ def test_training_stopped_in_each_phase_gives_the_same_small_file(train, tiny_ba
 
         with pytest.raises(Stopped):
             train("stopped", progress=progress, stop=stop)
-    assert stopped_in == ["pairs", "drafts", "adapting"]
+    assert stopped_in == ["pairs", "unruly pairs", "drafts", "adapting"]
     assert train("stopped").read_bytes() == whole.read_bytes()
     header, tensors = read_model_file(whole)
     assert header["base"] == {"name": str(tiny_base), "revision": None}

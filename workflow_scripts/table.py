@@ -15,7 +15,7 @@ def mixed_versions(models: list[str]) -> str:
     versions = defaultdict(set)
     for path in models:
         with safe_open(path, "np") as file:
-            for name, version in json.loads(file.metadata()["senti"])["libraries"].items():
+            for name, version in json.loads(file.metadata()["senti"]).get("libraries", {}).items():
                 versions[name].add(version)
     several = {name: sorted(own) for name, own in versions.items() if len(own) > 1}
     mixed = [f"{name} {' and '.join(own)}" for name, own in several.items()]

@@ -55,6 +55,7 @@ class Reviser(Rewriter):
     base: Base
     weights: Tensors
     ordinary: frozenset[str]  # words that are English and no names
+    shortlist: list[int]  # the subwords that it may write, beside those of its input
     calibration: list[float]
     labels: list[str] = field(default_factory=lambda: list(SIDES))  # the corpus's names for SIDES
     device: str = "cpu"
@@ -64,6 +65,7 @@ class Reviser(Rewriter):
             "model": self.settings.model_dump(),
             "base": {"name": self.base.name, "revision": self.base.revision},
             "ordinary": sorted(self.ordinary),
+            "shortlist": self.shortlist,
             "calibration": self.calibration,
             "labels": self.labels,
         }
@@ -72,14 +74,14 @@ class Reviser(Rewriter):
     @classmethod
     def rebuild(cls, header: Header, tensors: Tensors, device: str) -> Self:
         settings, base = Settings(**header["model"]), Base(**header["base"])
-        ordinary = frozenset(header["ordinary"])
-        return cls(
-            settings, base, tensors, ordinary, header["calibration"], header["labels"], device
-        )
+        learnt = {key: header[key] for key in ("shortlist", "calibration", "labels")}
+        return cls(settings, base, tensors, frozenset(header["ordinary"]), **learnt, device=device)
 
     @cached_property
     def engine(self) -> Engine:
-        return Engine(compiled(self.base, self.settings.rank, self.weights), self.device)
+        return Engine(
+            compiled(self.base, self.settings.rank, self.weights, self.shortlist), self.device
+        )
 
     def search(self, to: str) -> Search:
         return Search(self.engine, self.ordinary, self.calibration, to)

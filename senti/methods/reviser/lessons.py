@@ -44,8 +44,8 @@ class Judged(NamedTuple):
     rewrite: str
 
 
-def written_lines() -> list[str]:
-    files = sorted(WRITTEN.glob("*.txt"))
+def written_lines(pattern: str = "*.txt") -> list[str]:
+    files = sorted(WRITTEN.glob(pattern))
     return [line for file in files for line in file.read_text("utf-8").splitlines()]
 
 

@@ -65,8 +65,26 @@ def written(data: Data, passes: int, rng: random.Random) -> list[Lesson]:
     ]
 
 
-def teach(base: Base, settings: Settings, data: Data, trainer: Trainer) -> Tensors:
-    """People's revisions of film reviews are real but rough, so the written pairs come last."""
+def unruly(earlier: Sequence[Lesson], rng: random.Random) -> list[Lesson]:
+    """Pairs as untidy as real sentences, with enough earlier lessons that none is forgotten."""
+    lessons = [*written_lessons(written_lines("unruly/*.txt"), rng)]
+    lessons += [Lesson(attempt.rewrite, attempt.opinion) for attempt in judged("unruly/attempts")]
+    return [as_typed(lesson, rng) for lesson in lessons] + repeated(earlier, lessons, rng, 0.25)
+
+
+def repeated(
+    earlier: Sequence[Lesson], new: Sequence[Lesson], rng: random.Random, share: float
+) -> list[Lesson]:
+    return rng.sample(earlier, min(math.ceil(share * len(new)), len(earlier)))
+
+
+def teach(
+    base: Base, settings: Settings, data: Data, trainer: Trainer
+) -> tuple[Tensors, list[Lesson]]:
+    """People's revisions of film reviews are real but rough, so the written pairs come last.
+
+    Gives the adapter and the lessons that set its vocabulary.
+    """
     weights: Tensors = {}
     rate = settings.learning_rate
     if settings.films:
@@ -75,14 +93,17 @@ def teach(base: Base, settings: Settings, data: Data, trainer: Trainer) -> Tenso
     if settings.written_passes:
         lessons = written(data, settings.written_passes, random.Random(f"pairs {trainer.seed}"))
         weights = tune(base, weights, lessons, settings, rate, trainer, "pairs")
-    return weights
+        last = unruly(lessons, random.Random(f"unruly {trainer.seed}"))
+        weights = tune(base, weights, last, settings, rate / 2, trainer, "unruly pairs")
+        lessons += last
+    return weights, lessons
 
 
 def started(settings: Settings, data: Data, trainer: Trainer) -> Reviser:
     """`english`, or else the base after its first lessons."""
     base = BART if settings.base in (None, BART.name) else Base(str(settings.base)).pinned()
     if settings.teach or not is_bart_base(base):
-        return taught(base, teach(base, settings, data, trainer), settings)
+        return taught(base, *teach(base, settings, data, trainer), settings)
     english = load_model(ENGLISH, "auto" if trainer.device.type == "cuda" else "cpu")
     settings = settings.model_copy(update={"rank": english.settings.rank})
     return replace(english, base=base, settings=settings)
@@ -97,12 +118,26 @@ def is_bart_base(base: Base) -> bool:
     return sha256(weights) == BART_WEIGHTS
 
 
-def taught(base: Base, weights: Tensors, settings: Settings) -> Reviser:
+def taught(base: Base, weights: Tensors, lessons: Sequence[Lesson], settings: Settings) -> Reviser:
     """Ordinary are the words that the base, or a written line with capitals, has in lower case."""
     spelt = [word for word in Subwords(base.folder()).word_starts() if len(word) > 4]
     lines = [line for line in written_lines() if not line.islower()]
     found = (word for text in (*spelt, *lines) for word in words(text) if word.islower())
-    return calibrated(Reviser(settings, base, weights, frozenset(found), calibration=[]))
+    shortlist = sorted(new_subwords(base, lessons))
+    return calibrated(Reviser(settings, base, weights, frozenset(found), shortlist, []))
+
+
+def new_subwords(base: Base, lessons: Sequence[Lesson]) -> set[int]:
+    """Those that a rewrite brings in, and all up to the labels' own.
+
+    CTranslate2 looks a prefix up in the last batch's shortlist, so a label's place must not move.
+    """
+    subwords = Subwords(base.folder())
+    found = set(range(max(subwords.numbers(" ".join(SIDES))) + 1))
+    for text, _, to, rewrite in lessons:
+        if to:
+            found |= set(subwords.numbers(rewrite)) - set(subwords.numbers(text))
+    return found
 
 
 def calibrated(model: Reviser) -> Reviser:
@@ -188,12 +223,13 @@ def adapted(start: Reviser, data: Data, trainer: Trainer) -> Reviser:
         )
 
     # A corpus shows nothing neutral, mixed or wrong, so the first lessons are repeated beside it.
-    earlier = written(data, 1, rng) if settings.written_passes else films(data, rng)
-    lessons = drafts.lessons + rng.sample(earlier, min(len(drafts.lessons) // 2 + 1, len(earlier)))
+    earlier = unruly(written(data, 1, rng), rng) if settings.written_passes else films(data, rng)
+    lessons = drafts.lessons + repeated(earlier, drafts.lessons, rng, 0.5)
     weights = tune(
         start.base, start.weights, lessons, settings, settings.adaptation_rate, trainer, "adapting"
     )
-    model = calibrated(replace(start, weights=weights))
+    shortlist = sorted(new_subwords(start.base, lessons).union(start.shortlist))
+    model = calibrated(replace(start, weights=weights, shortlist=shortlist))
 
     valid = drawn(data.valid, settings.validation_sentences, rng)
     before, after = (worth(candidate, start, classifier, valid) for candidate in (start, model))
