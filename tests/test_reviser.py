@@ -252,7 +252,7 @@ def test_training_stopped_in_each_phase_gives_the_same_small_file(train, tiny_ba
     assert train("stopped").read_bytes() == whole.read_bytes()
     header, tensors = read_model_file(whole)
     assert header["base"] == {"name": str(tiny_base), "revision": None}
-    assert all("lora_" in name for name in tensors)
+    assert {name for name in tensors if "lora_" not in name} == {"shortlist"}
     assert senti.load(whole).revise(["the soup was cold ."], to="positive").shape == (1, 4)
 
 
@@ -266,7 +266,9 @@ def test_an_adaptation_is_kept_only_if_it_wins(wins, train, monkeypatch):
 
     monkeypatch.setattr(training, "worth", worth)
     saved = read_model_file(train("model"))[1]
-    same = [all(np.array_equal(m.weights[name], saved[name]) for name in saved) for m in compared]
+    same = [
+        all(np.array_equal(m.weights[name], saved[name]) for name in m.weights) for m in compared
+    ]
     assert same == [not wins, wins]
 
 

@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple, Self
 
+import numpy as np
 import regex
 
 from senti.data.text import is_english, sentence_spans
@@ -65,17 +66,19 @@ class Reviser(Rewriter):
             "model": self.settings.model_dump(),
             "base": {"name": self.base.name, "revision": self.base.revision},
             "ordinary": sorted(self.ordinary),
-            "shortlist": self.shortlist,
             "calibration": self.calibration,
             "labels": self.labels,
         }
-        return header, self.weights
+        return header, self.weights | {"shortlist": np.array(self.shortlist, np.int32)}
 
     @classmethod
     def rebuild(cls, header: Header, tensors: Tensors, device: str) -> Self:
         settings, base = Settings(**header["model"]), Base(**header["base"])
-        learnt = {key: header[key] for key in ("shortlist", "calibration", "labels")}
-        return cls(settings, base, tensors, frozenset(header["ordinary"]), **learnt, device=device)
+        weights = {name: tensor for name, tensor in tensors.items() if name != "shortlist"}
+        vocabulary = frozenset(header["ordinary"]), tensors["shortlist"].tolist()
+        return cls(
+            settings, base, weights, *vocabulary, header["calibration"], header["labels"], device
+        )
 
     @cached_property
     def engine(self) -> Engine:
