@@ -67,7 +67,7 @@ def convert(base: Base, rank: int, weights: Tensors, folder: Path) -> None:
 def write_shortlist(folder: Path, shortlist: Sequence[int]) -> None:
     """Decoding chooses among these subwords and its input's own, and so takes 40% less time."""
     tokeniser = Subwords(folder).tokeniser
-    always = " ".join(map(tokeniser.id_to_token, shortlist))
+    always = " ".join(str(tokeniser.id_to_token(number)) for number in shortlist)
     copies = (f"{piece}\t{piece}\n" for piece in sorted(tokeniser.get_vocab()))
     (folder / "vmap.txt").write_text("".join([f"\t{always}\n", *copies]), "utf-8")
 
