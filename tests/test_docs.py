@@ -31,15 +31,16 @@ def assert_shows(cell, record):
 
 def test_the_readmes_rewriting_figures_are_the_reference_ones():
     table, rows = reference("leaderboard.csv"), readme_rows("Rewriter")
-    metrics = ["accuracy", "bleu", "reference_bleu", "perplexity"]
-    assert rows
-    for system, *cells in rows:
+    metrics = "joint polarity grammar similarity accuracy bleu reference_bleu perplexity".split()
+    assert {row[0] for row in rows} == set(table.loc["yelp"].index.unique("system"))
+    for system, _, *cells in rows:
         for metric, cell in zip(metrics, cells, strict=True):
-            assert_shows(cell, table.loc["yelp", system.split("`")[0], metric])
+            assert_shows(cell, table.loc["yelp", system, metric])
 
 
 def test_the_readmes_generation_figures_are_the_reference_ones():
-    table, rows = reference("table1.csv"), readme_rows("Generator")
+    table = reference("table1.csv").combine_first(reference("sentigan/temperature.csv"))
+    rows = readme_rows("Generator")
     assert rows
     for system, *cells in rows:
         for corpus, cell in zip(["mr", "br", "cr"], cells, strict=True):
