@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import jinja2
 import pandas as pd
@@ -14,6 +15,7 @@ from markupsafe import Markup
 from senti.data.spreadsheet import as_text
 from senti.files import write
 
+Record = dict[str, Any]  # a row of a table
 TEMPLATE = Path(__file__).with_name("page.html")
 FIGURE = Markup(
     '<figure><img src="data:image/png;base64,{0}" alt="{1}"><figcaption>{1}</figcaption></figure>'
