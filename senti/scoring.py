@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterator, Mapping, Sequence
-from functools import reduce
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -30,8 +29,7 @@ from senti.workflow.plan import Plan, require
 from senti.workflow.training import write_filtered, write_model, write_splits
 
 log = logging.getLogger(__name__)
-CONFIG = recipe.WORKFLOW / "config"
-LEADERBOARD = CONFIG / "catalogue/leaderboard.csv"
+LEADERBOARD = recipe.CONFIG / "catalogue/leaderboard.csv"
 DIGITS = {"0": "negative", "1": "positive"}
 Given: TypeAlias = Path | pd.DataFrame
 
@@ -44,8 +42,7 @@ class Corpus:
     """One of the papers' corpora, prepared in the user's cache folder as far as it is needed."""
 
     def __init__(self, name: str) -> None:
-        files = [*sorted(CONFIG.glob("catalogue/*.yaml")), CONFIG / "config.yaml"]
-        plan = Plan(reduce(recipe.merged, map(recipe.read_config, files)))
+        plan = Plan(recipe.default_config())
         config = plan.config
         known = [one for one in config.build.corpora if not config.corpora[one].oracle]
         require([name], known, "--corpus")

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scipy.stats import spearmanr
 from sklearn.metrics import roc_auc_score
 
-from senti.data.sentences import Sentence
+from senti.data.sentences import SIDES, Sentence
 from senti.errors import SentiError
 from senti.judges import panel, training
 from senti.judges.spelling import normal_form, readable
@@ -178,7 +178,7 @@ def test_composed_lessons_hold_what_they_say():
     real = {label: [f"<{label}>"] for label in ("negative", "positive", "neutral")}
     composer = training.Composer(real, random.Random(0))
     lessons = [composer.sentence() for _ in range(500)]
-    for label in panel.LABELS:
+    for label in SIDES:
         marked = [targets for text, targets in lessons if f"<{label}>" in text]
         assert {targets[f"holds_{label}"] for targets in marked} == {1}
     facts = [targets for text, targets in lessons if text[:-2] == "<neutral>"]

@@ -172,7 +172,7 @@ def test_only_senti_train_goes_on_without_the_judges(monkeypatch):
         raise SentiError("cannot fetch the model")
 
     monkeypatch.setattr(panel, "judge", unreachable)
-    own = recipe.read_config(scoring.CONFIG / "own.yaml")["judging"]
+    own = recipe.read_config(recipe.CONFIG / "own.yaml")["judging"]
     assert metrics.measure("judged", TEST, **own) == {}
     with pytest.raises(SentiError, match="cannot fetch"):
         senti.score(TABLE)

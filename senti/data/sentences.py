@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 from senti.files import atomic
 
+SIDES = NEGATIVE, POSITIVE = "negative", "positive"
+OPPOSITE = {NEGATIVE: POSITIVE, POSITIVE: NEGATIVE}
+
 
 class Sentence(NamedTuple):
     text: str
@@ -35,5 +38,4 @@ def next_labels(labels: Iterable[str]) -> dict[str, str]:
     """The label that each is rewritten to: its opposite if it has one, or else the next."""
     ordered = sorted(set(labels))
     following = dict(zip(ordered, ordered[1:] + ordered[:1], strict=True))
-    opposites = {"negative": "positive", "positive": "negative"}
-    return following | opposites if opposites.keys() <= following.keys() else following
+    return following | OPPOSITE if OPPOSITE.keys() <= following.keys() else following

@@ -16,7 +16,7 @@ from scipy.special import expit, logit
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from senti.data.sentences import Sentence
+from senti.data.sentences import SIDES, Sentence
 from senti.data.text import split_sentences
 from senti.errors import SentiError
 from senti.files import sha256
@@ -35,8 +35,6 @@ READER_FILE, CALIBRATION_FILE = "reader.safetensors", "calibration.json"
 FORMAT = 1
 
 METRICS = ("polarity", "grammar", "similarity", "joint")
-LABELS = ("negative", "positive")
-OPPOSITE = {"negative": "positive", "positive": "negative"}
 HEADS = (
     "acceptable",  # in CoLA's sense
     "intact",  # not corrupted; it only helps to teach the others
@@ -222,7 +220,7 @@ def judge(sentences: Sequence[Sentence], folder: Path = SHIPPED) -> pd.DataFrame
     Without a `source`, `similarity` and `joint` are NaN. A text without a word scores 0.
     Each call loads the models, one at a time, so judge many sentences at once.
     """
-    if unknown := {one.label for one in sentences} - set(LABELS):
+    if unknown := {one.label for one in sentences} - set(SIDES):
         raise SentiError(f"the judges know positive and negative, not the label {min(unknown)!r}")
     if not sentences:
         return pd.DataFrame(columns=METRICS, dtype=float)

@@ -18,9 +18,10 @@ from sklearn.linear_model import LogisticRegression
 from torch.nn.functional import binary_cross_entropy_with_logits
 from tqdm import tqdm
 
+from senti.data.sentences import OPPOSITE, SIDES
 from senti.files import write
 from senti.judges import panel
-from senti.judges.panel import HEADS, LABELS, OPPOSITE, Reader
+from senti.judges.panel import HEADS, Reader
 from senti.judges.spelling import normal_form, readable
 from senti.judges.validation import GOOD_RATING, as_sentences, read_ratings
 from senti.pretrained.adapters import adapter_weights
@@ -51,7 +52,7 @@ class Lesson(NamedTuple):
 
 
 def holding(*labels: str) -> dict[str, float]:
-    return {f"holds_{label}": float(label in labels) for label in LABELS}
+    return {f"holds_{label}": float(label in labels) for label in SIDES}
 
 
 def leanings(texts: Sequence[str]) -> dict[str, float]:
@@ -95,7 +96,7 @@ class Composer:
     def nonsense(self) -> str:
         """A subject with a quality that belongs to another topic."""
         topic, other = self.rng.sample(self.phrases["topics"], 2)
-        return f"{self.pick(topic['subjects'])} {self.pick(other[self.rng.choice(LABELS)])}"
+        return f"{self.pick(topic['subjects'])} {self.pick(other[self.rng.choice(SIDES)])}"
 
     def clause(self, label: str) -> str:
         if self.rng.random() < 0.4:
@@ -107,7 +108,7 @@ class Composer:
     def sentence(self) -> Lesson:
         count = self.rng.choices([1, 2, 3], [2, 7, 1])[0]
         kind = self.rng.choices(["qualities", "list", "clauses"], [2.5, 1, 6.5])[0]
-        labels = self.rng.choices(LABELS, k=count)
+        labels = self.rng.choices(SIDES, k=count)
         if kind == "qualities":
             text = self.description(*labels)
         elif kind == "list":
@@ -122,7 +123,7 @@ class Composer:
         words, others = normal_form(text).split(), normal_form(other).split()
         at = self.rng.randrange(1, len(words) - 1)
         before, word, after = words[:at], words[at], words[at + 1 :]
-        opinion = self.pick(self.phrases["adjectives"][self.rng.choice(LABELS)])
+        opinion = self.pick(self.phrases["adjectives"][self.rng.choice(SIDES)])
         stray = self.rng.choice([opinion, self.pick("not|never|no|best|worst|love")])
         faults = [
             [*before, self.rng.choice(others), *after],

@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 from senti.data.labels import two_sides
-from senti.data.sentences import Sentence
+from senti.data.sentences import SIDES, Sentence
 from senti.data.text import is_english, split_sentences
 from senti.errors import SentiError
 from senti.files import write
@@ -26,7 +26,6 @@ METRIC = Metric(
     rank=5,
 )
 SUBSET = 1000  # of texts without a source
-SIDES = ("negative", "positive")
 PASS_MARK = 50
 
 

@@ -23,7 +23,6 @@ from senti.data.splits import check_labels, split_corpus
 from senti.errors import SentiError
 from senti.files import sha256, write
 from senti.metrics.fluency import write_trigram
-from senti.pretrained.bases import Base
 from senti.report.layout import Paths
 from senti.training.model_file import read_model_file
 from senti.workflow import recipe
@@ -198,16 +197,15 @@ def checked_bases(plan: Plan) -> Iterator[str]:
     """Fetch and check the base of each reviser, and say which will take long."""
     for run in (plan.runs[CORPUS, name] for name in plan.systems_for(CORPUS, "transfer")):
         if run.method == "reviser":
-            from senti.methods.reviser.training import BART, is_bart_base
+            from senti.methods.reviser.training import base_named, is_bart_base
 
-            name = run.settings["base"]
-            base = BART if name in (None, BART.name) else Base(name)
             try:
+                base = base_named(run.settings["base"])
                 base.folder()
             except SentiError as error:
                 raise SentiError(f"{error}. Or add --base none, which needs no model") from error
             if not is_bart_base(base):
-                yield f"{base} is taught from the start, which takes far longer than adapting."
+                yield f"{base.name} is taught from the start, which takes far longer than adapting."
 
 
 def adaptation(rewriter: Path) -> str | None:

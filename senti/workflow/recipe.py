@@ -19,6 +19,7 @@ from senti.workflow.plan import Plan
 
 PACKAGE = Path(__file__).parents[1]
 WORKFLOW = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent  # a checkout
+CONFIG = WORKFLOW / "config"
 CORPUS, SOURCE = "reviews", "reviews.jsonl"
 AS_INSPECTED = Splitting(
     parts=[Part(source=SOURCE, scale="classes", text_column="text", label_column="label")],
@@ -138,8 +139,12 @@ def merged(values: Any, changes: Any) -> Any:
     return {**values, **{key: merged(values.get(key), new) for key, new in changes.items()}}
 
 
+def default_config() -> Values:
+    """As the Snakefile reads it."""
+    files = [*sorted(CONFIG.glob("catalogue/*.yaml")), CONFIG / "config.yaml"]
+    return reduce(merged, map(read_config, files))
+
+
 def full_config(inspection: Inspection, *changes: Values) -> Values:
-    folder = WORKFLOW / "config"
-    files = [*sorted(folder.glob("catalogue/*.yaml")), folder / "config.yaml", folder / "own.yaml"]
-    layers = [*map(read_config, files), recipe(inspection), *changes, {"results": "results"}]
-    return reduce(merged, layers)
+    layers = [read_config(CONFIG / "own.yaml"), recipe(inspection), *changes]
+    return reduce(merged, [*layers, {"results": "results"}], default_config())

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 import numpy as np
 import regex
 
+from senti.data.sentences import SIDES
 from senti.data.text import is_english, sentence_spans
-from senti.methods.reviser.lessons import SIDES
 from senti.methods.reviser.search import Rewrite, Search
 from senti.methods.reviser.settings import Settings
 from senti.methods.reviser.surface import TAG, Surface, with_faces, words
@@ -40,9 +40,8 @@ class Piece(NamedTuple):
 
 def pieces(text: str) -> Iterator[Piece]:
     """The sentences that hold a word or a rating. A long run-on comes in parts."""
-    masked = TAG.sub(
-        lambda tag: regex.sub(r"[.!?]", "_", tag[0]), text
-    )  # no sentence ends inside a tag
+    # No sentence ends inside a tag.
+    masked = TAG.sub(lambda tag: regex.sub(r"[.!?]", "_", tag[0]), text)
     for start, stop in sentence_spans(masked):
         for part in PART.finditer(text, start, stop):
             surface = Surface(part[0])

@@ -8,11 +8,10 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
 
+from senti.data.sentences import NEGATIVE, OPPOSITE, SIDES
 from senti.data.spreadsheet import read_rows
 from senti.data.text import split_sentences
 
-SIDES = NEGATIVE, POSITIVE = "negative", "positive"
-OPPOSITE = {NEGATIVE: POSITIVE, POSITIVE: NEGATIVE}
 OPINIONS = (*SIDES, "mixed", "neutral", "wrong")  # wrong: ungrammatical, or making no sense
 WRITTEN = Path(__file__).with_name("written")
 GROUP = re.compile(r"\{([^{}]*)\}")

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from senti.methods.reviser.lessons import OPINIONS, OPPOSITE
+from senti.data.sentences import OPPOSITE
+from senti.methods.reviser.lessons import OPINIONS
 from senti.methods.reviser.surface import facts, words
 from senti.pretrained.engine import Engine
 
@@ -84,13 +85,16 @@ class Search:
     def propose(self, starts: Sequence[Attempt], beams: int) -> list[Attempt]:
         """Rewrites of each start's text that change some word, but no fact."""
         proposals = self.engine.continuations([start.text for start in starts], self.prefix, beams)
-        return [
-            Attempt(source, text, so_far + likelihood)
-            for (source, _, so_far), texts in zip(starts, proposals, strict=True)
-            for text, likelihood in texts.items()
-            if words(text.lower()) not in ([], words(source.lower()))
-            and facts(text, self.ordinary) == facts(source, self.ordinary)
-        ]
+        attempts = []
+        for (source, _, so_far), texts in zip(starts, proposals, strict=True):
+            unchanged, kept = words(source.lower()), facts(source, self.ordinary)
+            for text, likelihood in texts.items():
+                if (
+                    words(text.lower()) not in ([], unchanged)
+                    and facts(text, self.ordinary) == kept
+                ):
+                    attempts.append(Attempt(source, text, so_far + likelihood))
+        return attempts
 
     def rewrites(self, sources: Sequence[str], beams: int) -> dict[str, Rewrite]:
         """Greedily; in doubt with beams; and a text that is only half turned goes in once more."""

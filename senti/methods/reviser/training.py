@@ -12,14 +12,12 @@ from sklearn.linear_model import LogisticRegression
 
 from senti.data.formats import numbered, read_lines
 from senti.data.labels import two_sides
-from senti.data.sentences import Sentence
+from senti.data.sentences import OPPOSITE, SIDES, Sentence
 from senti.errors import SentiError
 from senti.files import sha256
 from senti.methods import ENGLISH
 from senti.methods.reviser import LONGEST, Reviser
 from senti.methods.reviser.lessons import (
-    OPPOSITE,
-    SIDES,
     Lesson,
     as_typed,
     both_ways,
@@ -101,12 +99,16 @@ def teach(
 
 def started(settings: Settings, data: Data, trainer: Trainer) -> Reviser:
     """`english`, or else the base after its first lessons."""
-    base = BART if settings.base in (None, BART.name) else Base(str(settings.base)).pinned()
+    base = base_named(settings.base)
     if settings.teach or not is_bart_base(base):
         return taught(base, *teach(base, settings, data, trainer), settings)
     english = load_model(ENGLISH, "auto" if trainer.device.type == "cuda" else "cpu")
     settings = settings.model_copy(update={"rank": english.settings.rank})
     return replace(english, base=base, settings=settings)
+
+
+def base_named(name: str | None) -> Base:
+    return BART if name in (None, BART.name) else Base(str(name)).pinned()
 
 
 def is_bart_base(base: Base) -> bool:
