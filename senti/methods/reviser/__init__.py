@@ -88,6 +88,12 @@ class Reviser(Rewriter):
     def search(self, to: str) -> Search:
         return Search(self.engine, self.ordinary, self.calibration, to)
 
+    def opinions(self, sentences: Sequence[str]) -> list[dict[str, float]]:
+        """For each sentence, the critic's probability of each of `lessons.OPINIONS`."""
+        search, plain = self.search(SIDES[0]), [Surface(s).plain[:LONGEST] for s in sentences]
+        search.read(plain)
+        return [search.known[sentence] for sentence in plain]
+
     def can_read(self, sentences: Sequence[str]) -> bool:
         """The language identifier errs on short texts, so familiar words settle it first."""
         if any(len(sentence) > LONGEST for sentence in sentences):
