@@ -1,4 +1,5 @@
 # Every table on the built-in corpus, in minutes. The figures say nothing about the papers.
+title: A demo on a built-in corpus, which says nothing about the papers
 results: results/demo
 ratings: ratings/demo
 seeds: [0]

@@ -20,8 +20,9 @@ from senti.data.splits import split_corpus
 from senti.errors import SentiError
 from senti.judges.spelling import normal_form
 from senti.metrics.fluency import write_trigram
+from senti.report.intervals import gap_cell, resampled
 from senti.report.layout import Layout, Paths, Row
-from senti.report.tables import estimate, gap_cell, paired_gaps, resampled, tidy
+from senti.report.tables import paired_gaps, tidy
 from senti.workflow import outputs, recipe
 from senti.workflow.needs import Job, Needs
 from senti.workflow.own import Step, take
@@ -280,10 +281,9 @@ def summary(layout: Scored) -> pd.DataFrame:
     """With intervals, and each later system's paired difference from the first."""
     first, more = layout.rows[0], dict[tuple[str, str], dict[str, float]]()
     for row in layout.rows:
-        if row.task == "transfer" or len(layout.scores(row)) == 1:  # seeds draw other samples
-            for metric, values in resampled(layout, row).items():
-                _, low, high = estimate(values)
-                more[row.system, metric] = {"low": low, "high": high}
+        for metric, estimate in resampled(layout, row).items():
+            low, high = estimate.interval()
+            more[row.system, metric] = {"low": low, "high": high}
         for gap in (
             paired_gaps(layout, [row, first]) if row is not first and row.task == "transfer" else []
         ):
@@ -332,6 +332,6 @@ def printed(scores: pd.DataFrame, corpus: str | None) -> Iterator[str]:
             yield table.rename_axis(index=None, columns=None).to_string(
                 float_format="%.1f", na_rep=""
             )
-    yield "\nIn brackets: 95% intervals, from resampling sentences. Signatures:"
+    yield "\nIn brackets: 95% intervals, over sentences and any seeds. Signatures:"
     for signature, own in data.groupby("signature", sort=False):
         yield f"  {', '.join(own.metric.unique())}: {signature}"

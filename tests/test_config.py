@@ -36,6 +36,9 @@ def plan(text=""):
         ("systems: {real: {method: vae}}", "is taken"),
         ("build: {corpora: [imdb]}", "'imdb' is not one of"),
         ("{build: {corpora: [a]}, corpora: {a: {parts: [{source: gone.csv}]}}}", "gone.csv"),
+        ("systems: {smae: {most_seeds: 0}}", "systems.smae.most_seeds"),
+        ("claims: {smae_content: {against: [cea]}}", "claims.smae_content: 'cea'"),
+        ("claims: {smae_content: {metrics: [samples]}}", "smae_content.metrics: 'samples'"),
         ("sweep: {smae: {memory_size: [0]}}", "memory_size"),
     ],
 )
@@ -60,6 +63,21 @@ def test_a_system_that_changes_only_sampling_shares_the_model():
     ]
 
 
+def test_a_limit_on_seeds_reaches_the_systems_that_rest_on_it():
+    limits = "{rnnlm: {most_seeds: 2}, seqgan: {most_seeds: 1}, smae: {most_seeds: 9}}"
+    rows = Needs(plan(f"{{seeds: [5, 6, 7], systems: {limits}}}")).layout("table1").rows
+    seeds = {row.system: row.seeds for row in rows}
+    found = [seeds[name] for name in "smae vae rnnlm_t0.8 sentigan seqgan".split()]
+    assert found == [[5, 6, 7], [5, 6, 7], [5, 6], [5, 6], [5]]
+
+
+def test_the_verdicts_lead_and_ask_only_for_claims_whose_systems_are_built():
+    needs = Needs(plan("build: {systems: [smae, smae_label, cae]}"))
+    assert needs.built[:2] == ["verdicts", "leaderboard"]
+    assert [row.system for row in needs.layout("verdicts").rows] == ["smae", "smae_label"]
+    assert "verdicts" not in Needs(plan("build: {systems: [smae, cae]}")).built
+
+
 def test_a_sweep_gives_a_row_for_each_value():
     found = plan("{build: {systems: [smae]}, sweep: {smae: {memory_size: [30, 90]}}}")
     rows = Needs(found).layout("smae/table1").rows[1:]
@@ -74,6 +92,13 @@ def test_each_shipped_config_has_every_method_and_table(name):
     runs = filter(None, (found.runs.get((row.corpus, row.system)) for row in rows))
     downloaded = {"reviser"} if name == "demo" else set()
     assert {run.method for run in runs} == set(methods.names()) - downloaded
+
+
+def test_the_long_oracle_config_gives_every_gan_the_same_game():
+    found = plan((CONFIG / "oracle.yaml").read_text())
+    runs = [found.runs["oracle", row.system] for row in Needs(found).layout("verdicts").rows]
+    games = [(run.settings["rounds"], run.settings["optimiser"]) for run in runs if run.start_from]
+    assert games == [(200, "rmsprop")] * 5
 
 
 def asks_judges(text, table="leaderboard"):

@@ -1,6 +1,20 @@
 # Each table becomes NAME.csv, NAME.md and NAME.tex, in this order on the report's page.
 # Under `systems`, "*" is every system that is no control, and `real` is held-out text.
 tables:
+  verdicts:  # its systems are those of claims.yaml
+    title: Verdicts on the claims
+    kind: claims
+    tasks: [transfer, generation, oracle]
+  leaderboard:
+    title: Leaderboard of rewriters
+    caption: >-
+      Each human row is one set of references, scored against the other sets only. copy is the input
+      unchanged; shuffled, fixed, not_in_front, clause_before and clause_after cheat. Pairs that a
+      system made for itself do not count as parallel text.
+    kind: leaderboard
+    tasks: [transfer]
+    systems: ["*", released]
+    against: [editor]
   table1:
     title: Table 1 of both papers
     caption: >-
@@ -31,7 +45,6 @@ tables:
     systems: [smae, smae_no_memory, smae_label]
   smae/table5:
     title: "SMAE, Table 5: new words"
-    caption: Words that the source lacks are in bold.
     kind: examples
     tasks: [transfer]
     systems: [smae]
@@ -40,16 +53,6 @@ tables:
     kind: errors
     tasks: [transfer]
     systems: [smae]
-  leaderboard:
-    title: Leaderboard of rewriters
-    caption: >-
-      Each human row is one set of references, scored against the other sets only. copy is the input
-      unchanged; shuffled, fixed, not_in_front, clause_before and clause_after cheat. Pairs that a
-      system made for itself do not count as parallel text.
-    kind: leaderboard
-    tasks: [transfer]
-    systems: ["*", released]
-    against: [editor]
   sentigan/table1:
     title: "SentiGAN, Table 1: accuracy"
     caption: &forms >-

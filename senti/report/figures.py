@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -53,7 +54,9 @@ def means(records: pd.DataFrame) -> pd.DataFrame:
 
 
 def perplexity(layout: Layout) -> Figure:
-    return bars(tidy(layout), "perplexity", "Perplexity (lower is more fluent)")
+    figure = bars(tidy(layout), "perplexity", "Perplexity (lower is more fluent)")
+    figure.suptitle("Fluency: mean and standard deviation over seeds")
+    return figure
 
 
 def learning_curves(layout: Layout) -> Figure:
@@ -65,24 +68,29 @@ def learning_curves(layout: Layout) -> Figure:
         curve, first = curves[row.system], 1
         if row.continues in curves:
             first = curves[row.continues].shape[1]
-            curve = np.hstack([curves[row.continues][:, -1:], curve])
+            curve = np.hstack([curves[row.continues][: len(curve), -1:], curve])
             axes.axvline(first, color="0.6", linestyle=":")
         x = first + np.arange(curve.shape[1])
         axes.plot(x, curve.mean(0), label=row.system)
         axes.fill_between(x, curve.min(0), curve.max(0), alpha=0.2)
     axes.set_xlabel("Epoch; after pre-training ends at the dotted line, five adversarial rounds")
     axes.set_ylabel("Oracle NLL (mean and range over seeds)")
+    axes.set_title("Learning curves on the oracle")
+    axes.spines[["top", "right"]].set_visible(False)
     axes.legend(frameon=False)
     return figure
 
 
 def temperature(layout: Layout) -> Figure:
-    figure = Figure(layout="constrained")
+    figure, legend = Figure(layout="constrained"), dict[str, Artist]()
+    others = dict.fromkeys(row.system for row in layout.rows if not row.system.startswith("rnnlm"))
+    styles = {  # the same in every panel, whichever systems it has
+        system: (marker, f"C{number}")
+        for number, (system, marker) in enumerate(zip(others, cycle(MARKERS)))
+    }
     for axes, records in panels(figure, tidy(layout)):
         table, rows = means(records), layout.by_corpus()[records["corpus"].iloc[0]]
-        cooled = sorted(
-            (row.temperature, row.system) for row in rows if row.system.startswith("rnnlm")
-        )
+        cooled = sorted((row.temperature, row.system) for row in rows if row.system not in others)
         points = table[["diversity", "perplexity"]]
         line = points.loc[[system for _, system in cooled]]
         axes.plot(*line.to_numpy().T, ".-", color="0.4", label="rnnlm, by temperature")
@@ -90,10 +98,15 @@ def temperature(layout: Layout) -> Figure:
             axes.annotate(
                 f"{degrees:g}", tuple(line.loc[system]), (-16, 4), textcoords="offset points"
             )
-        for marker, (system, point) in zip(cycle(MARKERS), points.drop(line.index).iterrows()):
-            axes.scatter(*point, marker=marker, label=system, zorder=3)
+        for system, point in points.drop(line.index).iterrows():
+            marker, colour = styles[system]
+            axes.scatter(*point, marker=marker, color=colour, label=system, zorder=3)
         axes.set(xlabel="Diversity", ylabel="Perplexity (lower is more fluent)")
-    figure.axes[0].legend(frameon=False)
+        axes.margins(0.12)
+        marks, labels = axes.get_legend_handles_labels()
+        legend |= zip(labels, marks, strict=True)
+    figure.legend(handles=legend.values(), frameon=False, loc="outside lower center", ncols=4)
+    figure.suptitle("Fluency against diversity")
     return figure
 
 
@@ -106,7 +119,7 @@ def leaderboard(layout: Layout) -> Figure:
         axes.hlines(ranking["rank"], ranking["low"], ranking["high"], color="black")
         axes.set_yticks(ranking["rank"], ranking["system"])
         axes.set_xlabel(f"{ranking['metric'].iloc[0]}, with its 95% interval")
-        axes.invert_yaxis()
+        axes.set_ylim(len(ranking) + 0.7, 0.3)
         axes.legend(frameon=False, loc="lower right")
     figure.set_figheight(max(4.2, 0.25 * data["rank"].max()))
     return figure

@@ -67,12 +67,32 @@ class Row(Strict):
         return {"paper": PAPERS[self.task], "corpus": self.corpus, "system": self.system}
 
 
+class Claim(Strict):
+    """That `system` is better than each of `against`, by each of `metrics`."""
+
+    text: str
+    heading: str = "Your claims"
+    task: Task
+    system: str
+    against: list[str] = Field(min_length=1)
+    metrics: list[str] = Field(min_length=1)
+    corpora: list[str] | None = None  # by default, all on which its systems are built
+
+    @property
+    def systems(self) -> list[str]:
+        return [self.system, *self.against]
+
+    def is_about(self, task: str, corpus: str) -> bool:
+        return task == self.task and corpus in (self.corpora or [corpus])
+
+
 class Layout(Strict):
     results: Path
     title: str
     caption: str = ""
     columns: list[str] | None = None  # by default, all that were measured
     against: list[str] = Field(default_factory=list)
+    claims: dict[str, Claim] = Field(default_factory=dict)
     stage: str = ""
     notes: dict[str, str]  # by corpus
     rows: list[Row]
@@ -97,12 +117,11 @@ class Layout(Strict):
     def by_corpus(self) -> dict[str, list[Row]]:
         return {corpus: [row for row in self.rows if row.corpus == corpus] for corpus in self.notes}
 
-    def full_caption(self) -> str:
-        sizes = [
+    def footnote(self) -> str:
+        return " ".join(
             f"{corpus}: {self.facts(corpus)['train']:,} training sentences. {note}".strip()
             for corpus, note in self.notes.items()
-        ]
-        return " ".join([self.caption, *sizes]).strip()
+        )
 
 
 def returned_sheets(folder: Path) -> dict[Path, list[Path]]:

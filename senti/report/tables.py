@@ -2,8 +2,6 @@
 
 import random
 from collections.abc import Iterator, Mapping
-from functools import cache
-from importlib import import_module
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -13,19 +11,22 @@ import pandas as pd
 
 from senti import metrics
 from senti.data.sentences import read_sentences
+from senti.report.changes import changes, new_words
+from senti.report.claims import claims, with_arrow
+from senti.report.intervals import gap_cell, gap_record, resampled
 from senti.report.layout import Layout, Row
 from senti.report.render import Marked, Record, Report, write_report
 from senti.report.verdict import reading, verdict
-from senti.wordlevel.tokeniser import normalise
 
 HEADINGS = {"transfer": "Rewriting", "generation": "Generation", "oracle": "Oracle"}
 TIDY = ["paper", "corpus", "system", "metric", "mean", "std", "seeds", "published"]
-RESAMPLES = 1000
 EXAMPLES = 3  # of each label
 CLARITY_EDGES = [0.5, 0.8, 0.95]
 CLARITY_BANDS = ["under 0.5", "0.5 to 0.8", "0.8 to 0.95", "0.95 or more"]
 MARKS = {"pretrained": "pretrained model", "parallel": "parallel text"}
-ARROWS = {"higher": "↑", "lower": "↓", None: ""}
+SPREAD = "Mean ± standard deviation over seeds."
+COVERED = "covers the spread between seeds and the sampling of sentences"
+CHANGES = "Words that a rewrite brings are in bold, and those that it drops in italics."
 HALVES = {"held_out": "Held-out half", "chosen_on": "Half that the judges were chosen on"}
 
 
@@ -63,74 +64,36 @@ def summary(layout: Layout) -> Report:
         side_by_side = task == "generation" and records["corpus"].nunique() > 1
         by, columns = ("metric", "corpus") if side_by_side else ("corpus", "metric")
         for name, block in records.groupby(by, sort=False):
-            blocks[f"{HEADINGS[task]}, {name}"] = wide(block, columns)
-    legend = "Mean ± standard deviation over seeds; the published figure is in brackets."
-    return Report(data.drop(columns=["cell", "task"]), blocks, legend)
-
-
-@cache
-def resample_weights(sentences: int) -> np.ndarray:
-    """How often each sentence counts (1 + RESAMPLES, sentences); the first row is the test set."""
-    draws = np.random.default_rng(0).multinomial(sentences, [1 / sentences] * sentences, RESAMPLES)
-    return np.vstack([np.ones(sentences), draws])
-
-
-def weighted(metric: str, each: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """A score under each row of `weights`: a mean, or what the metric's `total` makes of sums."""
-    if each.ndim == 1:
-        return weights @ each / len(each)
-    total = import_module(f"senti.metrics.{metric}").total
-    return np.array([total(sums) for sums in weights @ each])
-
-
-def resampled(layout: Layout, row: Row) -> dict[str, np.ndarray]:
-    """Each column that has statistics for each sentence, as values (seeds, 1 + RESAMPLES)."""
-    seeds, found = layout.scores(row), {}
-    for metric in row.metrics:
-        for column in metrics.catalogue()[metric].columns:
-            if all(column.name in scores and scores[column.name].each for scores in seeds):
-                each = np.array([scores[column.name].each for scores in seeds])
-                weights = resample_weights(each.shape[1])
-                values = np.array([weighted(metric, seed, weights) for seed in each])
-                found[column.name] = column.scale(row.task) * values
-    return found
-
-
-def estimate(values: np.ndarray) -> tuple[float, float, float]:
-    """The mean over seeds of values (seeds, 1 + RESAMPLES), and its 95% interval."""
-    means = values.mean(0)
-    low, high = np.percentile(means[1:], [2.5, 97.5])
-    return means[0], low, high
-
-
-def gap_cell(gap: float, low: float, high: float) -> str:
-    return f"{gap:+.1f} ({low:+.1f} to {high:+.1f})"
+            table = blocks[f"{HEADINGS[task]}, {name}"] = wide(block, columns)
+            table.insert(1, "seeds", table["system"].map(block.groupby("system")["seeds"].max()))
+    legend = [SPREAD] if data["seeds"].max() > 1 else []
+    if data["published"].notna().any():
+        legend.append("The published figure is in brackets.")
+    return Report(data.drop(columns=["cell", "task"]), blocks, " ".join(legend))
 
 
 def paired_gaps(layout: Layout, rows: list[Row]) -> Iterator[Record]:
     values = {row.system: resampled(layout, row) for row in rows}
     for name in values[rows[0].system]:
         for row, other in combinations([row for row in rows if name in values[row.system]], 2):
-            gaps = values[row.system][name] - values[other.system][name]
-            gap, low, high = estimate(gaps)
-            rarer_side = min((gaps.mean(0)[1:] >= 0).sum(), (gaps.mean(0)[1:] <= 0).sum())
-            p = min(2 * (rarer_side + 1) / (RESAMPLES + 1), 1)
-            more = {"published": None, "other": other.system, "low": low, "high": high, "p": p}
-            yield over_seeds(row, name, gaps[:, 0], 1) | more | {"cell": gap_cell(gap, low, high)}
+            gap = values[row.system][name] - values[other.system][name]
+            yield gap_record(row, other, name, gap)
 
 
 def differences(layout: Layout) -> Report:
-    """Paired bootstrap intervals (Koehn 2004)."""
     records = [gap for rows in layout.by_corpus().values() for gap in paired_gaps(layout, rows)]
-    data = pd.DataFrame(records, columns=[*TIDY, "other", "low", "high", "p", "cell"])
+    data = pd.DataFrame(records, columns=[*TIDY, "other", "other_seeds", "low", "high", "p"])
+    shown = data.assign(
+        cell=list(map(gap_cell, data["mean"], data["low"], data["high"])),
+        seeds=list(map("{} and {}".format, data["seeds"], data["other_seeds"])),
+    )
     blocks = {
         corpus: group.pivot(
-            index=["system", "other"], columns="metric", values="cell"
+            index=["system", "other", "seeds"], columns="metric", values="cell"
         ).reset_index()
-        for corpus, group in data.groupby("corpus", sort=False)
+        for corpus, group in shown.groupby("corpus", sort=False)
     }
-    legend = "System minus other, mean over seeds, with a 95% interval from resampling sentences."
-    return Report(data.drop(columns="cell"), blocks, legend)
+    return Report(data, blocks, f"System minus other, with a 95% interval that {COVERED}.")
 
 
 def standings(layout: Layout) -> pd.DataFrame:
@@ -148,11 +111,11 @@ def standings(layout: Layout) -> pd.DataFrame:
         record: Record = {"rank": order.index(system) + 1, "ranked_by": ranked_by}
         record |= {"role": rows[system].role} | {use: use in rows[system].uses for use in MARKS}
         if (own := values[system].get(metric)) is not None:
-            _, record["low"], record["high"] = estimate(own)
+            record["low"], record["high"] = own.interval()
             for name, other in anchors.items():
                 if metric in values[other]:
-                    gap = estimate(own - values[other][metric].mean(0))
-                    record |= dict(zip(gap_columns(name), gap, strict=True))
+                    gap = own - values[other][metric]
+                    record |= zip(gap_columns(name), [gap.value, *gap.interval()], strict=True)
         if metric == ranked_by:
             record["below_best"] = record.get("minus_best_high", 0) < 0
         return record
@@ -168,17 +131,19 @@ def gap_columns(anchor: str) -> list[str]:
 def board(records: pd.DataFrame) -> pd.DataFrame:
     """A row for each system. Humans and controls do not compete for bold."""
     ranking = records[records["metric"] == records["ranked_by"]].set_index("system")
-    table = ranking[list(MARKS)].map({True: "yes", False: ""}.get).rename(columns=MARKS)
+    table = ranking[["seeds"]].copy()
     for name, own in records.set_index("system").groupby("metric", sort=False):
         better = metrics.columns()[name].better
         best = own["mean"][own["role"] == "system"].agg("min" if better == "lower" else "max")
-        bold = (own["mean"] == best) & (own["role"] == "system")
+        styles = np.where((own["mean"] == best) & (own["role"] == "system"), "bold", "plain")
         cells = own["cell"].str.partition(" (")[0]  # without the published figure
         cells += own["below_best"].map({True: "†"}).fillna("")
-        shown = [Marked([pair]) for pair in zip(cells, bold, strict=True)]
-        table[f"{name} {ARROWS[better]}".strip()] = pd.Series(shown, own.index)
-        if "low" in own and name == own["ranked_by"].iloc[0]:
-            table["95% interval"] = own["low"].combine(own["high"], "{:.1f} to {:.1f}".format)
+        shown = [Marked([pair]) for pair in zip(cells, styles, strict=True)]
+        table[with_arrow(name)] = pd.Series(shown, own.index)
+        if name == own["ranked_by"].iloc[0]:
+            if "low" in own:
+                table["95% interval"] = own["low"].combine(own["high"], "{:.1f} to {:.1f}".format)
+            table[list(MARKS.values())] = own[list(MARKS)].map({True: "yes", False: ""}.get)
     return table.fillna("").reset_index()
 
 
@@ -194,10 +159,10 @@ def leaderboard(layout: Layout) -> Report:
             if f"minus_{anchor}" in ranking
         }
         heading = f"{corpus}, paired differences in {ranking['metric'].iloc[0]}"
-        blocks[heading] = ranking[["system"]].assign(**gaps)
+        blocks[heading] = ranking[["system", "seeds"]].assign(**gaps)
     legend = (
-        "Mean ± standard deviation over seeds. The best system of each column is in bold. "
-        "†: significantly below the first row (paired bootstrap over sentences, 95%)."
+        f"{SPREAD} The best system of each column is in bold. "
+        f"†: below the first row by a paired 95% interval. Every interval {COVERED}."
     )
     return Report(pd.concat(parts).drop(columns=["cell", "task"]), blocks, legend)
 
@@ -249,12 +214,6 @@ def drawn(items: list[Any], count: int) -> list[Any]:
     return [items[place] for place in sorted(places)]
 
 
-def marked(text: str, source: str) -> Marked:
-    known = set(normalise(source).split())
-    spaced = len(known) > 1  # else the whole of a Chinese sentence would be one new word
-    return Marked((word, spaced and normalise(word) not in known) for word in text.split())
-
-
 def example_records(layout: Layout, row: Row) -> Iterator[Record]:
     outputs = layout.outputs(row)
     for label in sorted({output.label for output in outputs}):
@@ -262,8 +221,7 @@ def example_records(layout: Layout, row: Row) -> Iterator[Record]:
         for number, (text, _, source, _) in enumerate(drawn(own, EXAMPLES), 1):
             record = {"corpus": row.corpus, "system": row.system, "label": label, "text": text}
             if source is not None:
-                new_words = " ".join(word for word, new in marked(text, source) if new)
-                record |= {"source": source, "new_words": new_words}
+                record |= {"source": source, "new_words": " ".join(new_words(source, text))}
             yield record | {"example": number}
 
 
@@ -271,17 +229,25 @@ def blocks_by(data: pd.DataFrame, heading: str, keys: list[str], shown: list[str
     return {heading.format(*key): group[shown] for key, group in data.groupby(keys, sort=False)}
 
 
+def with_changes(data: pd.DataFrame, rewrite: str) -> pd.DataFrame:
+    """The column `source` and that of its rewrites, each with its own words marked."""
+    sources, rewrites = zip(*map(changes, data["source"], data[rewrite]), strict=True)
+    return data.assign(**{"source": list(sources), rewrite: list(rewrites)})
+
+
 def examples(layout: Layout) -> Report:
     data = pd.DataFrame(record for row in layout.rows for record in example_records(layout, row))
+    legend = "Drawn at random from the first seed's outputs."
     if "source" not in data:
         blocks = blocks_by(data, "{}, {}", ["corpus", "system"], ["label", "text"])
+        return Report(data, blocks, legend)
+    shown = with_changes(data, "text").rename(columns={"label": "to", "text": "rewrite"})
+    if data["system"].nunique() == 1:
+        blocks = blocks_by(shown, "{}, to {}", ["corpus", "to"], ["source", "rewrite"])
     else:
-        shown = data.assign(text=list(map(marked, data["text"], data["source"])))
-        if data["system"].nunique() == 1:
-            blocks = blocks_by(shown, "{}", ["corpus"], ["source", "label", "text"])
-        else:
-            blocks = blocks_by(shown, "To {}: {}", ["label", "source"], ["system", "text"])
-    return Report(data, blocks, "Drawn at random from the first seed's outputs.")
+        shown["source"] = data["source"]
+        blocks = blocks_by(shown, "To {}: {}", ["to", "source"], ["system", "rewrite"])
+    return Report(data, blocks, f"{legend} {CHANGES}")
 
 
 def error_records(layout: Layout, row: Row) -> Iterator[Record]:
@@ -302,18 +268,18 @@ def error_records(layout: Layout, row: Row) -> Iterator[Record]:
 def errors(layout: Layout) -> Report:
     """SMAE's error analysis: how often a rewrite fails, by how clear its source's sentiment is."""
     data = pd.DataFrame(record for row in layout.rows for record in error_records(layout, row))
-    shown = data.rename(columns={"cell": "failed, %"})
-    columns = ["clarity", "sentences", "failed, %", "source", "failed_rewrite"]
+    shown = with_changes(data, "failed_rewrite").rename(columns={"cell": "failed, %"})
+    columns = ["clarity", "sentences", "seeds", "failed, %", "source", "failed_rewrite"]
     legend = "Clarity is the evaluator's probability of the source's own label. Examples are drawn."
     blocks = blocks_by(shown, "{}, {}", ["corpus", "system"], columns)
-    return Report(data.drop(columns="cell"), blocks, legend)
+    return Report(data.drop(columns="cell"), blocks, f"{legend} {CHANGES}")
 
 
 KINDS = {
     kind.__name__: kind
-    for kind in (summary, leaderboard, differences, examples, errors, verdict, reading)
+    for kind in (summary, leaderboard, differences, claims, examples, errors, verdict, reading)
 }
 
 
 def write_table(kind: str, layout: Layout, output: Path) -> None:
-    write_report(output, layout.title, layout.full_caption(), KINDS[kind](layout))
+    write_report(output, layout.title, layout.caption, KINDS[kind](layout), layout.footnote())

@@ -9,7 +9,7 @@ from senti import metrics
 from senti.data.inspection import MOST_SENTENCES
 from senti.data.privacy import KINDS as PRIVATE_DETAILS
 from senti.report.layout import Layout, Row
-from senti.report.render import Record, Report
+from senti.report.render import Marked, Record, Report
 
 NEEDED = {"real sentences": 0.6, "generated": 0.85, "rewrites": 0.7}
 NEEDED_GRAMMAR = 0.8
@@ -60,6 +60,11 @@ def shortcomings(row: Row, own: Record, real: Record, sentences: int) -> Iterato
         yield f"with under {FLUENT_FROM:,} sentences, expect clumsy and repetitive text"
 
 
+def marked(verdict: str) -> Marked:
+    word, colon, faults = verdict.partition(":")
+    return Marked([(word, "italic" if faults else "bold"), (colon + faults, "plain")])
+
+
 def verdict(layout: Layout) -> Report:
     """For `senti train`: whether the models are good enough, and whether more data may help."""
     counts = layout.facts(layout.rows[0].corpus)["labels"]
@@ -95,13 +100,16 @@ def verdict(layout: Layout) -> Report:
         headings.append(f"A model falls short for {', '.join(weak)}, and more data may not mend it")
     data = pd.DataFrame(records).fillna("")
     legend = (
-        "Each share has its count and 95% interval. No model has met the judges. The pretrained "
-        "ones read English, by sentence, and what they ask of a model is set by real sentences. "
-        "A sentence that the rewriter left unchanged counts as it stands."
+        "Each share has its count and 95% interval. The judges had no part in training. The "
+        "pretrained ones read English, by sentence, and what they ask of a model is set by real "
+        "sentences. A sentence that the rewriter left unchanged counts as it stands."
     )
     if "grammatical" not in data:
         legend += " Grammar was not judged, so read the examples."
-    return Report(data, {". ".join(headings) or "The data was enough": data}, legend)
+    shown = data.drop(columns="verdict")
+    shown.insert(1, "texts", shown.pop("texts"))
+    shown.insert(2, "verdict", data["verdict"].map(marked))
+    return Report(data, {". ".join(headings) or "The data was enough": shown}, legend)
 
 
 def reading(layout: Layout) -> Report:

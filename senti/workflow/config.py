@@ -14,7 +14,7 @@ from pydantic import (
 
 from senti.data.settings import Part, Splitting
 from senti.metrics import Task
-from senti.report.layout import Help
+from senti.report.layout import Claim, Help
 from senti.settings import ClassifierSettings, Share, Strict
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")]
@@ -83,6 +83,7 @@ class System(Strict):
     start_from: str | None = None
     tasks: list[Task] | None = None  # by default, the method's
     corpora: list[str] | None = None  # by default, all that have one of those tasks
+    most_seeds: PositiveInt | None = None  # it runs only the first so many of `seeds`
     control: bool | None = None  # in no table but those that name it
     uses: list[Help] | None = None
     settings: dict[str, Any] = Field(default_factory=dict)
@@ -102,10 +103,11 @@ class Table(Strict):
     title: str
     caption: str = ""
     kind: Literal[
-        "summary", "leaderboard", "examples", "errors", "differences", "verdict", "reading"
-    ] = "summary"
+        "summary", "leaderboard", "examples", "errors", "differences", "claims", "verdict",
+        "reading",
+    ] = "summary"  # fmt: skip
     tasks: list[Task]
-    systems: list[str]  # "*" stands for every system that is no control
+    systems: list[str] = Field(default_factory=lambda: ["*"])  # "*" is all that are no control
     corpora: list[str] | None = None  # by default, all that are built
     metrics: list[str] | None = None  # by default, all
     validation: bool = False
@@ -113,7 +115,7 @@ class Table(Strict):
 
     @property
     def quotes_text(self) -> bool:
-        return self.kind not in ("summary", "leaderboard", "differences", "verdict")
+        return self.kind not in ("summary", "leaderboard", "differences", "claims", "verdict")
 
 
 class Figure(Strict):
@@ -144,6 +146,7 @@ class Config(Strict):
     corpora: dict[Name, Corpus]
     systems: dict[Name, System]
     released: dict[Name, Released] = Field(default_factory=dict)
+    claims: dict[Name, Claim] = Field(default_factory=dict)
     tables: dict[Nested, Table]
     figures: dict[Nested, Figure]
     published: dict[str, dict[str, dict[str, float]]]  # by corpus, system and metric

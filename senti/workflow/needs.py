@@ -187,7 +187,7 @@ class Needs:
             task=task,
             corpus=corpus,
             system=system,
-            seeds=config.seeds if run else [0],
+            seeds=self.plan.seeds(system) if run else [0],
             metrics=list(dict.fromkeys([*names, *own])),
             published={} if table.validation else config.published.get(corpus, {}).get(system, {}),
             temperature=run.sampling.temperature if run else 1,
@@ -195,6 +195,10 @@ class Needs:
             role=roles.get(system, "system"),
             uses=uses or [],
         )
+
+    def systems_of(self, table: Table, corpus: str, task: metrics.Task) -> list[str]:
+        names = self.plan.claimed(corpus, task) if table.kind == "claims" else table.systems
+        return self.plan.systems_in(names, corpus, task)
 
     @cached_property
     def layouts(self) -> dict[str, Layout]:
@@ -206,7 +210,7 @@ class Needs:
                 for task in table.tasks
                 for corpus in dict.fromkeys(config.build.corpora)
                 if task in config.corpora[corpus].tasks and corpus in (table.corpora or [corpus])
-                for system in self.plan.systems_in(table.systems, corpus, task)
+                for system in self.systems_of(table, corpus, task)
             ]
             notes = {metrics.catalogue()[m].note: None for row in rows for m in row.metrics}
             if rows:
@@ -216,6 +220,7 @@ class Needs:
                     caption=" ".join(filter(None, [table.caption, *notes])),
                     columns=table.metrics,
                     against=table.against,
+                    claims=config.claims if table.kind == "claims" else {},
                     stage=VALIDATION if table.validation else "",
                     notes={row.corpus: config.corpora[row.corpus].note for row in rows},
                     rows=rows,

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from senti import methods
+from senti import methods, metrics
 from senti.declarations import declared
 from senti.errors import SentiError
 from senti.workflow.config import Config, Sampling, System
@@ -111,6 +111,11 @@ class Plan:
             require([*(system.corpora or []), *system.per_corpus], corpora, f"systems.{name}")
         for name, released in config.released.items():
             require([released.corpus], corpora, f"released.{name}.corpus")
+        directed = [name for name, column in metrics.columns().items() if column.better]
+        for name, claim in config.claims.items():
+            require(claim.systems, self.systems, f"claims.{name}")
+            require(claim.metrics, directed, f"claims.{name}.metrics")
+            require(claim.corpora or [], corpora, f"claims.{name}.corpora")
         for name, table in config.tables.items():
             require(table.systems, [*groups, *self.systems], f"tables.{name}.systems")
             require(table.against, self.names, f"tables.{name}.against")
@@ -130,6 +135,12 @@ class Plan:
     def inherited(self, name: str, key: str) -> Any:
         values = (getattr(self.systems[system], key) for system in self.lineage(name))
         return next((value for value in values if value is not None), None)
+
+    def seeds(self, name: str) -> list[int]:
+        """A system has no more of them than the one that it starts from."""
+        start = self.inherited(name, "start_from")
+        seeds = self.seeds(start) if start else self.config.seeds
+        return seeds[: self.inherited(name, "most_seeds")]
 
     def systems_for(self, corpus: str, task: str) -> list[str]:
         """The systems that are built on `corpus` for `task`."""
@@ -152,6 +163,12 @@ class Plan:
         }
         chosen = [system for name in names for system in groups.get(name, [])]
         return list(dict.fromkeys(chosen)) if set(chosen) - {REAL} else []
+
+    def claimed(self, corpus: str, task: str) -> list[str]:
+        """The systems of each claim that has all of them built."""
+        built = set(self.systems_for(corpus, task))
+        claims = [claim for claim in self.config.claims.values() if claim.is_about(task, corpus)]
+        return [name for claim in claims if built >= set(claim.systems) for name in claim.systems]
 
     def resolve(self, corpus: str, name: str) -> Run:
         method, start_from = self.inherited(name, "method"), self.inherited(name, "start_from")

@@ -97,7 +97,7 @@ def test_a_script_runs_once_and_starts_no_snakemake(first):
 
 
 def test_the_report_shows_a_row_of_each_label_and_what_was_private(first):
-    cells = re.findall(r"<td>(.*?)</td>", (first[0] / OUT / "report.html").read_text())
+    cells = re.findall(r"<td[^>]*>(.*?)</td>", (first[0] / OUT / "report.html").read_text())
     assert cells[cells.index("an e-mail address") + 1] == "1"
     examples = {(text, int(stars)) for stars, text in pairwise(cells) if stars in ("1", "5")}
     assert {stars for _, stars in examples & set(ROWS)} == {1, 5}
