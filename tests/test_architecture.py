@@ -81,3 +81,7 @@ def test_a_fingerprint_sees_code_only(tmp_path):
         (tmp_path / f"{number}.py").write_text(form)
     first, restyled, edited = (fingerprint(tmp_path / f"{number}.py") for number in range(3))
     assert first == restyled != edited
+
+
+def test_judging_needs_neither_transformers_nor_peft():
+    assert not {"transformers", "peft"} & loaded_by("senti.scoring", "senti.judges.panel")

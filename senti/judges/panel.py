@@ -1,29 +1,24 @@
 """The judges: three pretrained models gather evidence, and a calibration turns it into chances."""
 
 import json
-import math
 import textwrap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 import torch
-import transformers
 from safetensors.torch import load_file
 from scipy.special import expit, logit
 from torch import Tensor, nn
-from tqdm import tqdm
 
 from senti.data.sentences import SIDES, Sentence
 from senti.data.text import split_sentences
 from senti.errors import SentiError
 from senti.files import sha256
+from senti.judges.encoder import Encoder
 from senti.judges.spelling import readable
-from senti.pretrained.adapters import adapted, pretrained
 from senti.pretrained.bases import Base
-from senti.training.devices import CPU, mixed_precision
 
 ROBERTA = Base("FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b")
 INFERENCE = Base("cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24")
@@ -50,67 +45,23 @@ SAME_SUBJECT = 0.7  # a higher cosine only means that more words were left alone
 OTHER_SUBJECT = (0.1, 0.5)  # similarity fades in between these cosines
 # The logits at which it counts as even that a rewrite has kept its source's opinion.
 KEPT_AT = {"holds_old": 1.0, "entails": 2.0}
-RANK = 16
-BATCH_TOKENS = 1024
 PASSAGE_BYTES = 200  # a token is a byte at least, so any two passages fit in 512 tokens
 
 
-class Reader(nn.Module):
-    """RoBERTa with an adapter, and a logit for each of `HEADS`."""
-
-    def __init__(self, weights: Mapping[str, Tensor] | None = None, **options: Any) -> None:
-        super().__init__()
-        self.tokeniser = pretrained(transformers.AutoTokenizer, ROBERTA)
-        base = pretrained(transformers.AutoModel, ROBERTA, add_pooling_layer=False, **options)
-        self.encoder = adapted(base, RANK, weights)
-        self.heads = nn.Linear(base.config.hidden_size, len(HEADS))
-        if weights:
-            self.heads.load_state_dict({name: weights[name] for name in ("weight", "bias")})
-            self.encoder = self.encoder.merge_and_unload()
-
-    def forward(self, **tokens: Tensor) -> Tensor:
-        """Tokens (texts, length) to logits (texts, heads)."""
-        return self.heads(mean_state(self.encoder, tokens))
-
-
-def mean_state(encoder: Any, tokens: Mapping[str, Tensor]) -> Tensor:
-    mask = tokens["attention_mask"].unsqueeze(2)
-    return (encoder(**tokens).last_hidden_state.float() * mask).sum(1) / mask.sum(1)
-
-
-@torch.no_grad()
-def run(model: Callable[[Any], Tensor], tokeniser: Any, inputs: Sequence[Any], task: str) -> Tensor:
-    """(inputs, outputs) for texts or pairs of texts. Each distinct one is read once."""
-    distinct = sorted(set(inputs))
-    lengths = dict(zip(distinct, map(len, tokeniser(distinct).input_ids), strict=True))
-    distinct.sort(key=lengths.__getitem__, reverse=True)
-    outputs: dict[Any, Tensor] = {}
-    bar = tqdm(desc=task, total=len(distinct), delay=2, leave=False, disable=None)
-    with mixed_precision(CPU), bar:
-        while (done := len(outputs)) < len(distinct):
-            size = math.ceil(BATCH_TOKENS / lengths[distinct[done]])
-            batch = distinct[done : done + size]
-            tokens = tokeniser(batch, padding=True, return_tensors="pt")
-            outputs.update(zip(batch, model(tokens).float(), strict=True))
-            bar.update(len(batch))
-    return torch.stack([outputs[one] for one in inputs])
-
-
-def classify(base: Base, inputs: Sequence[Any]) -> Tensor:
-    model = pretrained(transformers.AutoModelForSequenceClassification, base)
-    tokeniser = pretrained(transformers.AutoTokenizer, base)
-    return run(lambda tokens: model(**tokens).logits, tokeniser, inputs, base.name)
-
-
 def embed(texts: Sequence[str]) -> Tensor:
-    model = pretrained(transformers.AutoModel, EMBEDDER)
-    tokeniser = pretrained(transformers.AutoTokenizer, EMBEDDER)
-    return run(lambda tokens: mean_state(model, tokens), tokeniser, texts, EMBEDDER.name)
+    return Encoder(EMBEDDER).means(texts)
+
+
+def infer(pairs: Sequence[tuple[str, str]]) -> Tensor:
+    """Logits (pairs, `RELATIONS`)."""
+    return Encoder(INFERENCE).logits(pairs)
 
 
 def read(texts: Sequence[str], folder: Path) -> Tensor:
-    reader = Reader(load_file(folder / READER_FILE)).eval()
-    return run(lambda tokens: reader(**tokens), reader.tokeniser, texts, ROBERTA.name)
+    """Logits (texts, `HEADS`), from RoBERTa with the reader's adapter."""
+    weights = load_file(folder / READER_FILE)
+    states = Encoder(ROBERTA, weights).means(texts)
+    return nn.functional.linear(states, weights["weight"], weights["bias"])
 
 
 def passages(text: str) -> list[str]:
@@ -167,7 +118,7 @@ def pair_evidence(parts: pd.DataFrame, sources: pd.DataFrame) -> pd.DataFrame:
         nearest = candidates[(old[places] @ new[candidates].T).argmax(1).numpy()]
         pairs += zip(parts.passage.iloc[nearest], sources.passage.iloc[places], strict=True)
         cosines[row] = torch.cosine_similarity(new[candidates].sum(0), old[places].sum(0), 0).item()
-    chances = classify(INFERENCE, pairs).double().softmax(1).numpy()
+    chances = infer(pairs).double().softmax(1).numpy()
     relations = pd.DataFrame(logit(chances), columns=RELATIONS).groupby(sources.row)
     return pd.DataFrame(
         {

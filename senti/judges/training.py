@@ -5,7 +5,7 @@ import json
 import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,16 +15,17 @@ import transformers
 import yaml
 from safetensors.torch import save
 from sklearn.linear_model import LogisticRegression
+from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 from tqdm import tqdm
 
 from senti.data.sentences import OPPOSITE, SIDES
 from senti.files import write
 from senti.judges import panel
-from senti.judges.panel import HEADS, Reader
+from senti.judges.panel import HEADS, ROBERTA
 from senti.judges.spelling import normal_form, readable
 from senti.judges.validation import GOOD_RATING, as_sentences, read_ratings
-from senti.pretrained.adapters import adapter_weights
+from senti.pretrained.adapters import adapted, adapter_weights, pretrained
 from senti.pretrained.bases import Base
 from senti.training.devices import CPU, mixed_precision, working_dtype
 
@@ -35,6 +36,7 @@ SENTIMENT = Base(
     "distilbert/distilbert-base-uncased-finetuned-sst-2-english",
     "714eb0fa89d2f80546fda750413ed43d93601a13",
 )
+RANK = 16
 BATCH = 32
 RATE = 6e-4
 FROZEN_LAYERS = 4
@@ -55,11 +57,25 @@ def holding(*labels: str) -> dict[str, float]:
     return {f"holds_{label}": float(label in labels) for label in SIDES}
 
 
+@torch.no_grad()
+def classify(teacher: Base, texts: Sequence[str]) -> Tensor:
+    """Logits (texts, classes)."""
+    model = pretrained(transformers.AutoModelForSequenceClassification, teacher)
+    tokeniser, logits = pretrained(transformers.AutoTokenizer, teacher), dict[str, Tensor]()
+    distinct = sorted(dict.fromkeys(texts), key=len)
+    with mixed_precision(CPU):
+        for first in tqdm(range(0, len(distinct), BATCH), teacher.name, mininterval=10):
+            batch = distinct[first : first + BATCH]
+            tokens = tokeniser(batch, padding=True, return_tensors="pt")
+            logits.update(zip(batch, model(**tokens).logits.float(), strict=True))
+    return torch.stack([logits[text] for text in texts])
+
+
 def leanings(texts: Sequence[str]) -> dict[str, float]:
     """How positive two teachers find each text, from 0 to 1."""
     spelt = [readable(text) for text in texts]
-    stars = panel.classify(STARS, spelt).softmax(1) @ torch.linspace(0, 1, 5)
-    margin = panel.classify(SENTIMENT, spelt) @ torch.tensor([-1.0, 1.0])
+    stars = classify(STARS, spelt).softmax(1) @ torch.linspace(0, 1, 5)
+    margin = classify(SENTIMENT, spelt) @ torch.tensor([-1.0, 1.0])
     return dict(zip(texts, ((stars + (margin / 3).sigmoid()) / 2).tolist(), strict=True))
 
 
@@ -182,6 +198,22 @@ def lessons(cola: pd.DataFrame, amazon: pd.DataFrame, rng: random.Random) -> Ite
         yield Lesson(text, {"intact": 1, "leaning": leaning[text]})
     for _ in range(400):
         yield Lesson(composer.nonsense(), {"intact": 0})
+
+
+class Reader(nn.Module):
+    """RoBERTa with an adapter, and a logit for each of `HEADS`. `panel.read` runs a trained one."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__()
+        self.tokeniser = pretrained(transformers.AutoTokenizer, ROBERTA)
+        base = pretrained(transformers.AutoModel, ROBERTA, add_pooling_layer=False, **options)
+        self.encoder = adapted(base, RANK)
+        self.heads = nn.Linear(base.config.hidden_size, len(HEADS))
+
+    def forward(self, **tokens: Tensor) -> Tensor:
+        """Tokens (texts, length) to logits (texts, heads)."""
+        states, mask = self.encoder(**tokens).last_hidden_state, tokens["attention_mask"][..., None]
+        return self.heads((states.float() * mask).sum(1) / mask.sum(1))
 
 
 def train_reader(taught: Sequence[Lesson], rng: random.Random) -> Reader:
