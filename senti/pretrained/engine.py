@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import math
 import os
 import shutil
 import time
@@ -23,8 +24,8 @@ from senti.training.model_file import Tensors
 log = logging.getLogger(__name__)
 KEPT_SECONDS = 30 * 24 * 3600  # for which an unused model stays in the cache
 MOST_WORKERS = 8
-# CTranslate2 sorts by length and gives each worker its own batches. Small ones stay in the cache.
-BATCHES: dict[str, Any] = {"max_batch_size": 768, "batch_type": "tokens"}
+BATCH_TOKENS = 1024  # at most, since small batches stay in the processor's cache
+READ_AT_ONCE = 512  # texts, each of which comes back with a logit for every subword
 LONGEST_GROWTH = 20  # subwords that an output may have beyond its input's
 
 
@@ -120,20 +121,32 @@ class Engine:
     def __init__(self, folder: Path, device: str = "cpu") -> None:
         self.subwords, self.translator = Subwords(folder), translator(folder, device)
 
+    def batching(self, sources: Sequence[list[str]]) -> dict[str, Any]:
+        """CTranslate2 sorts by length, and gives each worker its own batches: as many to each."""
+        workers = self.translator.num_translators
+        share = max(sum(map(len, sources)) / workers, 1)
+        size = math.ceil(share / math.ceil(share / BATCH_TOKENS))
+        return {"max_batch_size": size + max(map(len, sources), default=0), "batch_type": "tokens"}
+
     def first_words(self, texts: Sequence[str], words: Sequence[str]) -> np.ndarray:
         """The probability (texts, words) that the decoder starts with each of `words`."""
         columns = [self.subwords.numbers(word)[1] for word in words]
-        results = self.translator.translate_iterable(
-            map(self.subwords.pieces, texts),
-            beam_size=1,
-            max_decoding_length=1,
-            return_logits_vocab=True,
-            **BATCHES,
-        )
+        sources = [self.subwords.pieces(text) for text in texts]
+        order = sorted(range(len(texts)), key=lambda row: len(sources[row]))
         logits = np.empty((len(texts), len(words)))
-        for row, result in enumerate(results):
-            on_cpu = result.logits[0][0].to_device(ctranslate2.Device.cpu)
-            logits[row] = np.array(on_cpu.to(ctranslate2.DataType.float32))[columns]
+        for first in range(0, len(order), READ_AT_ONCE):
+            rows = order[first : first + READ_AT_ONCE]
+            part = [sources[row] for row in rows]
+            results = self.translator.translate_batch(
+                part,
+                beam_size=1,
+                max_decoding_length=1,
+                return_logits_vocab=True,
+                **self.batching(part),
+            )
+            for row, result in zip(rows, results, strict=True):
+                on_cpu = result.logits[0][0].to_device(ctranslate2.Device.cpu)
+                logits[row] = np.asarray(on_cpu.to(ctranslate2.DataType.float32))[columns]
         chances = np.exp(logits - logits.max(1, keepdims=True))
         return chances / chances.sum(1, keepdims=True)
 
@@ -152,7 +165,7 @@ class Engine:
             use_vmap=True,
             return_scores=True,
             max_decoding_length=max(map(len, sources), default=0) + LONGEST_GROWTH,
-            **BATCHES,
+            **self.batching(sources),
         )
         return [
             {
@@ -167,5 +180,5 @@ class Engine:
         start = self.subwords.pieces(prefix, marks=False)
         sources = [self.subwords.pieces(text) for text in texts]
         targets = [start + self.subwords.pieces(output, marks=False) for output in outputs]
-        results = self.translator.score_batch(sources, targets, **BATCHES)
+        results = self.translator.score_batch(sources, targets, **self.batching(sources))
         return [sum(result.log_probs[len(start) :]) for result in results]

@@ -12,7 +12,7 @@ from senti.methods.reviser.lessons import OPINIONS
 from senti.methods.reviser.surface import facts, words
 from senti.pretrained.engine import Engine
 
-SURE = 0.8  # a rewrite with this confidence ends the search
+SURE = 0.7  # a rewrite with this confidence ends the search
 TINY = 1e-3
 
 
