@@ -93,6 +93,17 @@ systems:
     method: sentigan
     start_from: rnnlm
     per_corpus: *games
+  prompted_lm:
+    method: prompted_lm
+    corpora: &prose [mr, cr]  # br is lemmatised, which no pretrained model reads as English
+    uses: [pretrained]
+    sampling: {samples: 1000}
+  sentigan_lm:
+    method: sentigan_lm
+    start_from: prompted_lm
+    corpora: *prose
+    uses: [pretrained]
+    sampling: {samples: 1000}
   rankgan:
     method: rankgan
     start_from: rnnlm
@@ -103,6 +114,8 @@ systems:
   rnnlm_t0.8: {like: rnnlm, control: true, sampling: {temperature: 0.8}}
   rnnlm_t0.9: {like: rnnlm, control: true, sampling: {temperature: 0.9}}
   rnnlm_t1.1: {like: rnnlm, control: true, sampling: {temperature: 1.1}}
+  prompted_lm_cool: {like: prompted_lm, control: true, sampling: {temperature: 0.8}}
+  prompted_lm_filtered: {like: prompted_lm, control: true, sampling: {filtered: true}}
   constant_reward: {like: seqgan, control: true, tasks: [oracle], settings: {constant_reward: true}}
   sentigan_literal: {like: sentigan, control: true, settings: {objective: literal}}
   sentigan_k1_literal: {like: sentigan_k1, control: true, tasks: [oracle], settings: {objective: literal}}

@@ -15,7 +15,7 @@ from senti.methods import module_name
 from senti.report.archive import commit_of, lock_file, source_digest
 from senti.report.layout import VALIDATION, Paths, returned_sheets
 from senti.workflow.fingerprint import ROOT, fingerprint, libraries, pinned_bases
-from senti.workflow.needs import RATED_CORPUS, RATINGS, Needs
+from senti.workflow.needs import RATED_CORPUS, RATINGS, Needs, modules_of
 from senti.workflow.plan import Plan
 from senti.workflow.slurm import watch
 
@@ -94,7 +94,7 @@ def bases_of(*modules, chosen=None):
 
 def run_bases(at):
     run = PLAN.runs.get((at.corpus, at.system))
-    return bases_of(module_name(run.method), chosen=run.settings.get("base")) if run else []
+    return bases_of(*modules_of(run.method), chosen=run.settings.get("base")) if run else []
 
 
 def metric_bases(metric):

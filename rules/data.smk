@@ -102,3 +102,23 @@ rule filter:
         settings=settings(NEEDS.filtering),
     script:
         "../workflow_scripts/filter.py"
+
+
+rule whole_reviews:
+    input:
+        files(NEEDS.whole_reviews),
+    output:
+        CORPUS.of_corpus("whole_reviews.jsonl"),
+    log:
+        CORPUS.log("whole_reviews"),
+    conda:
+        CPU_ENV
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    params:
+        code=code("whole_reviews"),
+        settings=settings(NEEDS.whole_reviews),
+    script:
+        "../workflow_scripts/whole_reviews.py"

@@ -34,3 +34,14 @@ use rule train as english with:
         LOGS / "english.log",
     params:
         settings=lambda wildcards: NEEDS.english().settings,
+
+
+use rule train as primer with:
+    input:
+        ancient(bases_of(module_name("prompted_lm"))),
+    output:
+        RESULTS / "primer.safetensors",
+    log:
+        LOGS / "primer.log",
+    params:
+        settings=lambda wildcards: NEEDS.primer().settings,

@@ -190,18 +190,29 @@ def rewrite(
 
 @main.command()
 @MODEL
-@click.option("--label", required=True, metavar="LABEL", help="The label of the sentences.")
+@click.option("--label", required=True, metavar="LABEL", help="The label of the texts.")
 @click.option("-n", type=click.IntRange(0), default=10, show_default=True, help="How many.")
-@click.option("--seed", type=int, help="The same seed gives the same sentences.")
+@click.option("--seed", type=int, help="The same seed gives the same texts.")
 @click.option(
     "--temperature", default=1.0, show_default=True, help="Lower is plainer and more fluent."
 )
+@click.option("--about", metavar="TOPIC", help="Words that each text must have.")
+@click.option("--prefix", metavar="TEXT", help="How each text starts.")
 @OUT
-def generate(
-    model: str, label: str, n: int, seed: int | None, temperature: float, out: Path | None
-) -> None:
-    """Print new sentences, one a line."""
-    print_lines(load(model, "generate").stream(label, n, seed, temperature), out)
+def generate(model: str, label: str, n: int, out: Path | None, **options: Any) -> None:
+    """Print new texts, one a line. With --out, .csv, .tsv and .jsonl files get the label too."""
+    from tqdm import tqdm
+
+    from senti.data.sentences import Sentence
+    from senti.data.writing import lines_for
+
+    lines = lines_for(suffix(out) if out else "")
+    generator = load(model, "generate")
+    label = generator.labels[generator.label_number(label)]
+    hidden = True if sys.stdout.isatty() and not out else None  # the texts themselves show progress
+    texts = generator.stream(label, n, **options)
+    with tqdm(texts, total=n, delay=2, leave=False, disable=hidden) as counted:
+        print_lines(lines(Sentence(text, label) for text in counted), out)
 
 
 @main.command()

@@ -5,60 +5,127 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, repeat
 from numbers import Integral
+from typing import ClassVar, NamedTuple
 
-from senti.data.privacy import DATE, digest, has_contact
+import regex
+
+from senti.data.privacy import DATE, details, digest, has_contact
 from senti.data.sentences import Sentence
+from senti.data.text import UNSPACED
 from senti.errors import SentiError
 from senti.training.model_file import Model
 
 CHUNK = 2048
 # Batches grow, so that a few samples come quickly, and are the first of many with the same seed.
 FIRST_CHUNKS = (64, 128, 256, 512, 1024)
-PATIENCE = 20_000  # samples in a row that are withheld, before giving up
+LONGEST_WISH = 200  # characters of a topic or a prefix
+UNSPACED_LETTER = regex.compile(f"[{UNSPACED}]")
+
+
+class Wish(NamedTuple):
+    """What is asked of the samples."""
+
+    label: int
+    temperature: float = 1.0
+    about: str = ""
+    prefix: str = ""
+
+    def is_met_by(self, text: str) -> bool:
+        """A topic's words must each start a word, but for endings: `batteries` meets `battery`."""
+        folded = text.casefold()
+        stems = (regex.sub(r"(?<=\w{4})(?:ies|es|[esy])$", "", w) for w in words(self.about))
+        return folded.startswith(self.prefix.casefold()) and all(
+            stem in folded if UNSPACED_LETTER.match(stem) else regex.search(rf"\b{stem}", folded)
+            for stem in stems
+        )
+
+
+def words(text: str) -> list[str]:
+    return regex.findall(r"\w+", text.casefold())
+
+
+def has_detail(text: str) -> bool:
+    """A phone number, an address, a link or the like, be it learned or made up."""
+    return has_contact(DATE.sub("~", text)) or any(details(text))
 
 
 class Generator(Model):
-    seen: frozenset[int] = frozenset()  # a digest of each training sentence
+    seen: frozenset[int] = frozenset()  # a digest of each training text
+    patience: ClassVar[int] = 20_000  # samples in a row that are withheld, before giving up
 
     @abstractmethod
-    def draw(
-        self, label: int, seed: int, temperature: float, sizes: Iterable[int]
-    ) -> Iterator[str]:
-        """Samples of `self.labels[label]` that depend on the arguments alone, a batch a size."""
+    def draw(self, wish: Wish, seed: int, sizes: Iterable[int]) -> Iterator[list[str]]:
+        """A batch of samples for each size, which depend on the arguments alone.
+
+        A method may ignore the wish's topic and prefix: samples that miss them are withheld.
+        """
 
     def remember(self, sentences: Sequence[Sentence]) -> None:
         self.seen = frozenset(digest(sentence.text) for sentence in sentences)
 
-    def is_fit(self, text: str) -> bool:
-        return digest(text) not in self.seen and not has_contact(DATE.sub("~", text))
+    def approved(self, texts: Sequence[str], label: int) -> list[str]:
+        """Those of a batch that the method's own checks let through."""
+        return list(texts)
 
-    def raw(
-        self, label: str, seed: int | None, temperature: float, chunk: int | None = None
-    ) -> Iterator[str]:
+    def batches(self, wish: Wish, seed: int | None, sizes: Iterable[int]) -> Iterator[list[str]]:
+        own = secrets.randbits(64) if seed is None else int(seed) * len(self.labels) + wish.label
+        return self.draw(wish, own % 2**64, sizes)
+
+    def raw(self, label: str, seed: int | None, temperature: float, chunk: int) -> Iterator[str]:
         """Unfiltered samples without end, as they are scored."""
-        number = self.label_number(label)
-        own_seed = secrets.randbits(64) if seed is None else int(seed) * len(self.labels) + number
-        sizes = repeat(chunk) if chunk else chain(FIRST_CHUNKS, repeat(CHUNK))
-        return self.draw(number, own_seed % 2**64, temperature, sizes)
+        wish = Wish(self.label_number(label), temperature)
+        return chain.from_iterable(self.batches(wish, seed, repeat(chunk)))
+
+    def filtered(self, wish: Wish, seed: int | None) -> Iterator[str]:
+        given, withheld = set[int](), 0
+        for batch in self.batches(wish, seed, chain(FIRST_CHUNKS, repeat(CHUNK))):
+            new = {digest(text): text for text in batch if wish.is_met_by(text)}
+            unknown = (t for key, t in new.items() if key not in given and key not in self.seen)
+            fit = self.approved([text for text in unknown if not has_detail(text)], wish.label)
+            yield from fit
+            given.update(map(digest, fit))
+            if (withheld := 0 if fit else withheld + len(batch)) >= self.patience:
+                advice = "another topic or prefix" if wish.about or wish.prefix else "more data"
+                raise SentiError(
+                    f"after {len(given):,} texts, the model finds no more that are new, sound and "
+                    f"{self.labels[wish.label]}; try a higher temperature or {advice}"
+                )
 
     def stream(
-        self, label: str, n: int, seed: int | None = None, temperature: float = 1.0
+        self,
+        label: str,
+        n: int,
+        seed: int | None = None,
+        temperature: float = 1.0,
+        *,
+        about: str | None = None,
+        prefix: str | None = None,
     ) -> Iterator[str]:
-        """`n` samples in bounded memory, none a training sentence and none with contact details."""
+        """`n` different texts, none a training text and none with contact details."""
         if not isinstance(n, Integral) or not isinstance(seed, Integral | None):
             raise SentiError("n and the seed must be whole numbers")
         if n < 0 or not 0.01 <= temperature <= 100:
             raise SentiError("n cannot be negative, and the temperature must be from 0.01 to 100")
-        samples = self.raw(label, seed, temperature)
-        for _ in range(n):
-            if (text := next(filter(self.is_fit, islice(samples, PATIENCE)), None)) is None:
-                raise SentiError(
-                    f"the model only repeats its {label} training sentences; it needs more"
-                )
-            yield text
+        wish = Wish(self.label_number(label), temperature, tidied(about), tidied(prefix))
+        return islice(self.filtered(wish, seed), n)
 
     def generate(
-        self, label: str, n: int, seed: int | None = None, temperature: float = 1.0
+        self,
+        label: str,
+        n: int,
+        seed: int | None = None,
+        temperature: float = 1.0,
+        *,
+        about: str | None = None,
+        prefix: str | None = None,
     ) -> list[str]:
-        """`n` sentences of `label`. With the same seed, a larger `n` gives the same ones first."""
-        return list(self.stream(label, n, seed, temperature))
+        """`n` texts of `label`. With the same seed, a larger `n` gives the same ones first."""
+        return list(self.stream(label, n, seed, temperature, about=about, prefix=prefix))
+
+
+def tidied(wanted: str | None) -> str:
+    if not isinstance(wanted, str | None) or len(wanted or "") > LONGEST_WISH:
+        raise SentiError(f"a topic or a prefix must be a text of at most {LONGEST_WISH} characters")
+    if has_detail(wanted or ""):
+        raise SentiError("a topic or a prefix cannot hold an address, a link or a long number")
+    return " ".join((wanted or "").split())

@@ -10,7 +10,7 @@ from senti.workflow.fingerprint import ROOT, fingerprint, parse, reached
 PACKAGE = ROOT / "senti"
 MAY_IMPORT = {
     "data": set(),
-    "pretrained": {"data", "training"},
+    "pretrained": {"data", "training", "methods"},  # where the file of `english` lies
     "training": {"data", "methods", "wordlevel"},  # a method by name, and the classifier
     "wordlevel": {"data", "training"},
     "methods": {"data", "training", "wordlevel", "pretrained"},

@@ -8,6 +8,7 @@ from senti import methods
 from senti.errors import SentiError
 from senti.workflow.needs import Needs
 from senti.workflow.plan import Plan
+from tests.tiny import PRETRAINED
 
 CONFIG = Path(__file__).parents[1] / "config"
 DEFAULT = "\n".join(
@@ -90,7 +91,7 @@ def test_each_shipped_config_has_every_method_and_table(name):
     needs = Needs(found)
     rows = [row for table in found.config.tables for row in needs.layout(table).rows]
     runs = filter(None, (found.runs.get((row.corpus, row.system)) for row in rows))
-    downloaded = {"reviser"} if name == "demo" else set()
+    downloaded = PRETRAINED if name == "demo" else set()
     assert {run.method for run in runs} == set(methods.names()) - downloaded
 
 

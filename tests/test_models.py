@@ -68,7 +68,7 @@ def test_a_rewriter_of_format_1_gives_the_rewrites_that_it_gave(method):
 def test_a_generator_of_format_1_gives_its_samples_and_withholds_a_stray_negation(monkeypatch):
     model = senti.load(OLD / "sentigan.safetensors")
     assert model.generate("negative", 5, seed=1) == GAVE["sentigan"]
-    monkeypatch.setattr(model, "raw", lambda *_: iter(["The soupn't", "The soup wasn't"]))
+    monkeypatch.setattr(model, "draw", lambda *_: iter([["The soupn't", "The soup wasn't"]]))
     assert model.generate("negative", 1) == ["The soup wasn't"]
 
 
@@ -201,7 +201,7 @@ def test_training_sentences_and_contact_details_are_withheld(model_file, files, 
     drawn = [known.upper(), "new one", "ring 555-010-4477", "mail a@example.org"]
     dated = ["it came on 31/07/2018", "by 2018-07-31 it broke"]
     drawn += ["on 31/07/2018 ring 06.12.34.56.78", *dated]
-    monkeypatch.setattr(model, "raw", lambda *_: iter(drawn))
+    monkeypatch.setattr(model, "draw", lambda *_: iter([drawn]))
     assert model.generate("positive", 3) == ["new one", *dated]
     assert known.encode() not in model_file("sentigan").read_bytes()
 
@@ -209,8 +209,8 @@ def test_training_sentences_and_contact_details_are_withheld(model_file, files, 
 def test_a_model_that_only_copies_says_so(model_file, monkeypatch):
     model = senti.load(model_file("rnnlm"))
     model.remember([Sentence("again", "positive")])
-    monkeypatch.setattr(model, "raw", lambda *_: repeat("again"))
-    with pytest.raises(SentiError, match="only repeats"):
+    monkeypatch.setattr(model, "draw", lambda *_: repeat(["again"] * 1000))
+    with pytest.raises(SentiError, match="after 0 texts, the model finds no more"):
         model.generate("positive", 1)
 
 

@@ -18,7 +18,7 @@ from senti.training.devices import choose_device, own_gpu
 from senti.training.model_file import read_model_file
 from senti.training.trainer import Batches, Trainer, fit
 from senti.wordlevel.rewriter import merit
-from tests.tiny import TINY, train_tiny
+from tests.tiny import PRETRAINED, TINY, train_tiny
 
 
 def stop_after(steps):
@@ -33,7 +33,7 @@ def interrupt(method, files, output, changes=None, **options):
 
 
 def test_every_method_is_tested():
-    assert {*TINY, "reviser"} == set(methods.names())  # which has a file of tests to itself
+    assert {*TINY, *PRETRAINED} == set(methods.names())  # which have files of tests to themselves
 
 
 @pytest.mark.parametrize("method", TINY)

@@ -4,6 +4,7 @@ from senti import methods
 from senti.training.job import Data, train_method
 from senti.wordlevel.language import RESERVED, Language
 
+PRETRAINED = {"reviser", "prompted_lm", "sentigan_lm"}
 GAME = dict(
     batch_size=16, generator_batch=16, rollouts=2, rounds=5, discriminator_size=8,
     discriminator_filters=4, discriminator_pretraining=4, curve_samples=4,

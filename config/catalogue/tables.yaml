@@ -77,7 +77,7 @@ tables:
     kind: examples
     tasks: [generation]
     corpora: [mr, demo]
-    systems: [sentigan, cgan]
+    systems: [sentigan, cgan, sentigan_lm]
   sentigan/table5:
     title: "SentiGAN, Table 5: the oracle"
     caption: >-
@@ -98,7 +98,9 @@ tables:
     title: "SentiGAN: adversarial training against a cooler sampler"
     caption: *forms
     tasks: [generation]
-    systems: [rnnlm, rnnlm_t0.9, rnnlm_t0.8, rnnlm_t1.1, seqgan, sentigan_k1, cgan, sentigan]
+    systems:
+      [rnnlm, rnnlm_t0.9, rnnlm_t0.8, rnnlm_t1.1, seqgan, sentigan_k1, cgan, sentigan,
+       prompted_lm, prompted_lm_cool, prompted_lm_filtered, sentigan_lm]
     metrics: [accuracy, polarity, grammar, perplexity, diversity, novelty, copies]
   validation:
     title: Validation scores

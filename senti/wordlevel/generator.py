@@ -1,6 +1,6 @@
 """What word-level generators share: sampling, an LSTM for each label, and the sentence VAE."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Self, cast
 
 import numpy as np
@@ -9,7 +9,7 @@ import torch.nn.functional as F
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
-from senti.generating import Generator
+from senti.generating import Generator, Wish
 from senti.settings import GeneratorSettings, Share
 from senti.training.devices import own_random_numbers
 from senti.training.model_file import Header, Tensors
@@ -66,18 +66,16 @@ class WordGenerator(Generator, WordModel):
             with own_random_numbers(self.device):
                 kept[f"{len(kept):05}"] = self.sample(0, count).int().cpu()
 
-    def draw(
-        self, label: int, seed: int, temperature: float, sizes: Iterable[int]
-    ) -> Iterator[str]:
+    def draw(self, wish: Wish, seed: int, sizes: Iterable[int]) -> Iterator[list[str]]:
         seeds = torch.Generator().manual_seed(seed)
         for size in sizes:
             with own_random_numbers(self.device):
                 torch.manual_seed(int(torch.randint(2**62, (), generator=seeds)))
-                tokens = self.sample(label, size, temperature)
-            yield from map(self.language.decode, tokens.tolist())
+                tokens = self.sample(wish.label, size, wish.temperature)
+            yield list(map(self.language.decode, tokens.tolist()))
 
-    def is_fit(self, text: str) -> bool:
-        return super().is_fit(text) and not self.language.has_stray_clitic(text)
+    def approved(self, texts: Sequence[str], label: int) -> list[str]:
+        return [text for text in texts if not self.language.has_stray_clitic(text)]
 
 
 class PerLabelSettings(DecoderSettings):

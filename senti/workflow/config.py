@@ -70,6 +70,7 @@ class Corpus(Splitting):
 class Sampling(Strict):
     samples: PositiveInt = 5000  # of each label
     temperature: PositiveFloat = 1.0
+    filtered: bool = False  # as `senti generate` gives them, and not raw
 
 
 class Judging(Strict):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from senti import methods, metrics
 from senti.errors import SentiError
 from senti.files import sha256
+from senti.pretrained.settings import PromptedSettings
 from senti.report.layout import VALIDATION, Layout, Paths, Row, returned_sheets
 from senti.workflow.config import Table
 from senti.workflow.fingerprint import fingerprint
@@ -27,6 +28,16 @@ class Job(NamedTuple):
     output: Path
     settings: dict[str, Any]
     modules: tuple[str, ...] = ()  # the code that it finds by name, and so does not import
+
+
+def used_by(method: str) -> list[str]:
+    """The methods whose code its models run: a pretrained generator's critic is a reviser's."""
+    is_prompted = issubclass(methods.settings_class(method), PromptedSettings)
+    return [method, "reviser"] if is_prompted else [method]
+
+
+def modules_of(method: str) -> tuple[str, ...]:
+    return tuple(map(methods.module_name, used_by(method)))
 
 
 class Needs:
@@ -69,8 +80,17 @@ class Needs:
         settings = corpus.model_dump(include={"max_tokens", "filter_threshold", "pretokenised"})
         return Job(files, at.of_corpus("train.jsonl"), settings)
 
+    def whole_reviews(self, at: Paths) -> Job:
+        parts = self.config.corpora[at.corpus].splitting().parts
+        files = {name: self.source(name) for name in self.config.corpora[at.corpus].sources()}
+        files["unfiltered"] = at.of_corpus("unfiltered.jsonl")
+        settings = {"parts": [part.model_dump() for part in parts]}
+        return Job(files, at.of_corpus("whole_reviews.jsonl"), settings)
+
     def training(self, at: Paths) -> Job:
         run, files = self.plan.runs[at.corpus, at.system], {"train": at.of_corpus("train.jsonl")}
+        if run.settings.get("whole_reviews"):
+            files["train"] = self.whole_reviews(at).output
         if run.task == "transfer":
             files["valid"] = at.of_corpus("valid.jsonl")
             files["classifier"] = at.of_corpus("filter_classifier.safetensors")
@@ -84,6 +104,10 @@ class Needs:
         settings = self.config.systems["english"].settings | {"teach": True}
         return self.trains("reviser", settings, {}, self.results / "english.safetensors", 0, False)
 
+    def primer(self) -> Job:
+        """The adapter that the package ships for `prompted_lm` to start from."""
+        return self.trains("prompted_lm", {}, {}, self.results / "primer.safetensors", 0, False)
+
     def trains(
         self,
         method: str,
@@ -94,12 +118,13 @@ class Needs:
         pretokenised: bool,
     ) -> Job:
         sources = methods.settings_class(method)(**settings).sources()
-        code = fingerprint("senti.training.job", methods.module_name(method))
+        code = fingerprint("senti.training.job", *modules_of(method))
+        own_data = [file for name in used_by(method) for file in methods.own_data(name)]
         options = {
             "method": method,
             "settings": settings,
             "seed": seed,
-            "code": "".join([code, *(sha256(file)[:8] for file in methods.own_data(method))]),
+            "code": "".join([code, *(sha256(file)[:8] for file in own_data)]),
             "pretokenised": pretokenised,
         }
         return Job(
@@ -115,7 +140,7 @@ class Needs:
                 seed = 2 * int(at.seed) + (1 if at.stage else 0)
                 settings = {"kind": "samples", "seed": seed, **run.sampling.model_dump()}
                 del files["sentences"]
-            return Job(files, at.outputs, settings, (methods.module_name(run.method),))
+            return Job(files, at.outputs, settings, modules_of(run.method))
         if at.system == REAL:
             files["counts"] = at.of_corpus("counts.json")
             settings["pretokenised"] = self.config.corpora[at.corpus].pretokenised

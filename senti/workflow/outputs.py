@@ -26,12 +26,16 @@ def rewrites(files: Files) -> list[Sentence]:
     return load_model(files["model"]).flip(read_sentences(files["sentences"]))
 
 
-def samples(files: Files, samples: int, temperature: float, seed: int) -> Iterator[Sentence]:
-    """Raw samples of every label."""
+def samples(
+    files: Files, samples: int, temperature: float, filtered: bool, seed: int
+) -> Iterator[Sentence]:
     generator = load_model(files["model"])
     for label in generator.labels:
-        texts = generator.raw(label, seed, temperature, min(samples, 1000))
-        yield from (Sentence(text, label) for text in islice(texts, samples))
+        if filtered:
+            texts = generator.stream(label, samples, seed, temperature)
+        else:
+            texts = islice(generator.raw(label, seed, temperature, min(samples, 1000)), samples)
+        yield from (Sentence(text, label) for text in texts)
 
 
 def real(files: Files, pretokenised: bool) -> list[Sentence]:
