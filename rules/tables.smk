@@ -47,6 +47,7 @@ rule figure:
 rule page:
     input:
         lambda wildcards: NEEDS.page_parts(NEEDS.built),
+        lambda wildcards: [file for file in agreement_tables() if file.suffix == ".md"],
     output:
         NEEDS.page,
     log:

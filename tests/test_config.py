@@ -4,7 +4,7 @@ import pytest
 import yaml
 from snakemake.utils import update_config
 
-from senti import methods
+from senti import methods, metrics
 from senti.errors import SentiError
 from senti.workflow.needs import Needs
 from senti.workflow.plan import Plan
@@ -77,6 +77,18 @@ def test_the_verdicts_lead_and_ask_only_for_claims_whose_systems_are_built():
     assert needs.built[:2] == ["verdicts", "leaderboard"]
     assert [row.system for row in needs.layout("verdicts").rows] == ["smae", "smae_label"]
     assert "verdicts" not in Needs(plan("build: {systems: [smae, cae]}")).built
+
+
+def test_the_default_build_can_judge_every_claim():
+    layout = Needs(plan()).layout("verdicts")
+    for claim in layout.claims.values():
+        rows = [
+            row for row in layout.rows if row.task == claim.task and row.system in claim.systems
+        ]
+        assert {row.system for row in rows} == set(claim.systems)
+        for row in rows:
+            declared = (metrics.catalogue()[name] for name in row.metrics)
+            assert set(claim.metrics) <= {column.name for one in declared for column in one.columns}
 
 
 def test_a_sweep_gives_a_row_for_each_value():

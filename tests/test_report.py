@@ -13,7 +13,7 @@ from scipy import stats
 from senti.data.sentences import Sentence
 from senti.metrics import Score
 from senti.metrics.bleu import corpus_bleu
-from senti.report import intervals, tables
+from senti.report import figures, intervals, tables
 from senti.report.changes import changes, new_words
 from senti.report.layout import Claim
 from senti.report.render import Report, page, write_report
@@ -224,6 +224,13 @@ def test_a_table_without_a_measured_claim_says_so(tmp_path):
     layout = claimed(finished(tmp_path, {"a": rights(1)}), c=dict(system="a", against=["b"]))
     tables.write_table("claims", layout, tmp_path / "t.csv")
     assert "No claim was measured" in page("", [tmp_path / "t.md"])
+
+
+def test_the_figure_of_diversity_compares_equal_counts_of_samples(tmp_path):
+    counts = {"rnnlm": 100, "sentigan": 100, "fewer": 20}
+    systems = {k: ([], [dict(diversity=0.5, perplexity=9, samples=n)]) for k, n in counts.items()}
+    (legend,) = figures.temperature(finished(tmp_path, systems, "generation")).legends
+    assert [text.get_text() for text in legend.texts] == ["rnnlm, by temperature", "sentigan"]
 
 
 def contest(folder):

@@ -84,3 +84,11 @@ claims:
     <<: *oracle_controls
     text: The penalty, in its log form, beats a constant reward and a cooler sampler without collapse
     system: sentigan_k1
+  lm_cooler:
+    <<: &lm {<<: *controls, task: generation, system: sentigan_lm, metrics: [polarity]}
+    text: On a pretrained model, the adversarial stage beats a cooler sampler
+    against: [prompted_lm_cool]
+  lm_filter:
+    <<: *lm
+    text: On a pretrained model, the adversarial stage beats a plain filter
+    against: [prompted_lm_filtered]

@@ -55,7 +55,7 @@ tables:
     systems: [smae]
   sentigan/table1:
     title: "SentiGAN, Table 1: accuracy"
-    caption: &forms >-
+    caption: >-
       Both SentiGANs use the log form of the penalty, which for k = 1 is SeqGAN with a baseline.
     tasks: [generation]
     systems: [real, "*", rnnlm_t0.8]
@@ -68,7 +68,7 @@ tables:
     metrics: [novelty, perplexity, copies]
   sentigan/table3:
     title: "SentiGAN, Table 3: diversity"
-    caption: Diversity falls as samples are added, so the smaller real set is not comparable.
+    caption: Diversity falls as samples are added, so compare only rows that have as many.
     tasks: [generation]
     systems: [real, "*"]
     metrics: [diversity, samples, perplexity, copies]
@@ -96,12 +96,14 @@ tables:
     systems: [sentigan, sentigan_literal, sentigan_k1, sentigan_k1_literal]
   sentigan/temperature:
     title: "SentiGAN: adversarial training against a cooler sampler"
-    caption: *forms
+    caption: >-
+      Every SentiGAN here uses the log form of the penalty. Diversity falls as samples are added,
+      so the figure has only the systems with as many as the first.
     tasks: [generation]
     systems:
       [rnnlm, rnnlm_t0.9, rnnlm_t0.8, rnnlm_t1.1, seqgan, sentigan_k1, cgan, sentigan,
        prompted_lm, prompted_lm_cool, prompted_lm_filtered, sentigan_lm]
-    metrics: [accuracy, polarity, grammar, perplexity, diversity, novelty, copies]
+    metrics: [accuracy, polarity, grammar, perplexity, diversity, samples, novelty, copies]
   validation:
     title: Validation scores
     caption: The table to tune by. The filter classifier judges here, never the evaluator.

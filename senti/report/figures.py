@@ -90,6 +90,9 @@ def temperature(layout: Layout) -> Figure:
     }
     for axes, records in panels(figure, tidy(layout)):
         table, rows = means(records), layout.by_corpus()[records["corpus"].iloc[0]]
+        if "samples" in table:  # diversity falls as they grow
+            table = table[table["samples"] == table["samples"].iloc[0]]
+            rows = [row for row in rows if row.system in table.index]
         cooled = sorted((row.temperature, row.system) for row in rows if row.system not in others)
         points = table[["diversity", "perplexity"]]
         line = points.loc[[system for _, system in cooled]]
