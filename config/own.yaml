@@ -21,6 +21,8 @@ systems:
   reviser:
     corpora: [reviews]
     settings: {sentences: 3000, validation_sentences: 400}
+  prompted_lm: &whole {corpora: [reviews], settings: {whole_reviews: true}, sampling: {samples: 500}}
+  sentigan_lm: *whole
   editor:
     # On little data the critic is too sure of itself, so it must be surer still. Edits cost more.
     settings: {filler_size: 128, dropout: 0.25, epochs: 14, margin: 2, edit_cost: 4}
@@ -50,14 +52,14 @@ tables:
       those.
     tasks: [transfer, generation]
     systems: [real, "*"]
-    metrics: [joint, polarity, grammar, similarity, accuracy, bleu, perplexity, novelty, diversity, copies]
+    metrics: [joint, polarity, grammar, similarity, accuracy, bleu, perplexity, novelty, relative_diversity, copies]
   own/rewrites:
     title: Rewrites of held-out sentences
     kind: examples
     tasks: [transfer]
     systems: ["*"]
   own/samples:
-    title: Generated sentences
+    title: Generated texts
     kind: examples
     tasks: [generation]
     systems: ["*"]

@@ -15,7 +15,7 @@ from senti.methods import module_name
 from senti.report.archive import commit_of, lock_file, source_digest
 from senti.report.layout import VALIDATION, Paths, returned_sheets
 from senti.workflow.fingerprint import ROOT, fingerprint, libraries, pinned_bases
-from senti.workflow.needs import RATED_CORPUS, RATINGS, Needs, modules_of
+from senti.workflow.needs import RATED_CORPUS, RATINGS, Needs
 from senti.workflow.plan import Plan
 from senti.workflow.slurm import watch
 
@@ -84,17 +84,16 @@ def job_libraries(need):
     return lambda wildcards: libraries(*job_of(need, wildcards).modules)
 
 
-def bases_of(*modules, chosen=None):
-    """The receipts of the base models that this code pins, or else of the user's choice."""
-    names = pinned_bases(*modules)
-    if chosen and not any(name.startswith(f"{chosen}@") for name in names):
-        names = [] if Path(chosen).is_dir() else [chosen]
-    return [RESULTS / f"bases/{name}.json" for name in names]
+def receipts(bases):
+    return [RESULTS / f"bases/{name}.json" for name in bases]
+
+
+def bases_of(*modules):
+    return receipts(pinned_bases(*modules))
 
 
 def run_bases(at):
-    run = PLAN.runs.get((at.corpus, at.system))
-    return bases_of(*modules_of(run.method), chosen=run.settings.get("base")) if run else []
+    return receipts(NEEDS.bases(at))
 
 
 def metric_bases(metric):

@@ -19,6 +19,7 @@ from senti.data.sentences import Sentence, read_sentences
 from senti.errors import SentiError
 from senti.training import model_file as format_module
 from senti.wordlevel.classifier import Classifier
+from senti.wordlevel.generator import WordGenerator
 from tests.tiny import TINY
 
 REWRITERS, GENERATORS = (
@@ -188,6 +189,31 @@ def test_generate_writes_to_a_file(model_file, tmp_path):
     arguments = ["generate", model_file("rnnlm"), "--label", "negative", "--seed", 1]
     assert run(*arguments, "--out", tmp_path / "new.txt").stdout == ""
     assert (tmp_path / "new.txt").read_text() == run(*arguments).stdout != ""
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("new.CSV", 'text,label\n"\'=1+1, ""good""",positive\n'),
+        ("new.tsv", 'text\tlabel\n"\'=1+1, ""good"""\tpositive\n'),
+        ("new.jsonl", '{"text": "=1+1, \\"good\\"", "label": "positive"}\n'),
+        ("new.xlsx", None),
+    ],
+)
+def test_generate_writes_tables_in_which_a_text_stays_text(
+    name, content, model_file, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(WordGenerator, "draw", lambda *_: iter([['=1+1, "good"']]))
+    out = tmp_path / name
+    result = run("generate", model_file("rnnlm"), "--label", "Positive", "-n", 1, "--out", out)
+    assert (out.read_text() if out.exists() else None) == content
+    assert ("cannot write .xlsx" in result.stderr) == (content is None)
+
+
+def test_a_word_level_generator_meets_a_topic_and_a_prefix_by_withholding(model_file):
+    texts = senti.load(model_file("rnnlm")).generate("positive", 9, 0, about="was", prefix="The")
+    assert len(set(texts)) == 9
+    assert all(text.startswith("the") and " was" in text for text in texts)
 
 
 def test_using_a_model_leaves_torchs_generator_alone(model_file):

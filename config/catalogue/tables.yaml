@@ -68,10 +68,12 @@ tables:
     metrics: [novelty, perplexity, copies]
   sentigan/table3:
     title: "SentiGAN, Table 3: diversity"
-    caption: Diversity falls as samples are added, so compare only rows that have as many.
+    caption: >-
+      Diversity falls as samples are added, so compare rows by relative_diversity: the percentage of
+      the training sentences' diversity at an equal count.
     tasks: [generation]
     systems: [real, "*"]
-    metrics: [diversity, samples, perplexity, copies]
+    metrics: [diversity, samples, relative_diversity, perplexity, copies]
   sentigan/table4:
     title: "SentiGAN, Table 4: examples"
     kind: examples
@@ -103,7 +105,7 @@ tables:
     systems:
       [rnnlm, rnnlm_t0.9, rnnlm_t0.8, rnnlm_t1.1, seqgan, sentigan_k1, cgan, sentigan,
        prompted_lm, prompted_lm_cool, prompted_lm_filtered, sentigan_lm]
-    metrics: [accuracy, polarity, grammar, perplexity, diversity, samples, novelty, copies]
+    metrics: [accuracy, polarity, grammar, perplexity, relative_diversity, novelty, copies]
   validation:
     title: Validation scores
     caption: The table to tune by. The filter classifier judges here, never the evaluator.

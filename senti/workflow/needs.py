@@ -1,6 +1,7 @@
 """What each job and each table is made from. The rules and `senti.train` both ask here."""
 
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,7 +11,7 @@ from senti.files import sha256
 from senti.pretrained.settings import PromptedSettings
 from senti.report.layout import VALIDATION, Layout, Paths, Row, returned_sheets
 from senti.workflow.config import Table
-from senti.workflow.fingerprint import fingerprint
+from senti.workflow.fingerprint import fingerprint, pinned_bases
 from senti.workflow.plan import CONTROLS, COPY, REAL, Plan
 
 CLASSIFIER_SEEDS = {"filter_classifier": 1001, "evaluator": 1002}
@@ -53,6 +54,16 @@ class Needs:
 
     def model(self, at: Paths) -> Path:
         return at._replace(system=self.plan.runs[at.corpus, at.system].trained_as).model
+
+    def bases(self, at: Paths) -> list[str]:
+        """What a run needs from Hugging Face, as `name@revision` or as the user's chosen name."""
+        if not (run := self.plan.runs.get((at.corpus, at.system))):
+            return []
+        own, *others = map(pinned_bases, modules_of(run.method))
+        chosen = run.settings.get("base")
+        if chosen and not any(name.startswith(f"{chosen}@") for name in own):
+            own = [] if Path(chosen).is_dir() else [chosen]
+        return [*own, *chain(*others)]
 
     def classifier(self, at: Paths, name: str) -> Job:
         files = {"train": at.of_corpus("unfiltered.jsonl"), "valid": at.of_corpus("valid.jsonl")}
@@ -106,7 +117,10 @@ class Needs:
 
     def primer(self) -> Job:
         """The adapter that the package ships for `prompted_lm` to start from."""
-        return self.trains("prompted_lm", {}, {}, self.results / "primer.safetensors", 0, False)
+        settings = {"batch_size": 16, "learning_rate": 1e-3}
+        return self.trains(
+            "prompted_lm", settings, {}, self.results / "primer.safetensors", 0, False
+        )
 
     def trains(
         self,

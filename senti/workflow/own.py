@@ -20,16 +20,18 @@ from senti.data.reviews import read_reviews
 from senti.data.sentences import write_sentences
 from senti.data.settings import Reading
 from senti.data.splits import check_labels, split_corpus
+from senti.data.whole_reviews import write_whole_reviews
 from senti.errors import SentiError
 from senti.files import sha256, write
 from senti.metrics.fluency import write_trigram
+from senti.pretrained.bases import Base
 from senti.report.layout import Paths
 from senti.training.model_file import read_model_file
 from senti.workflow import recipe
 from senti.workflow.fingerprint import fingerprint
 from senti.workflow.needs import Job, Needs
 from senti.workflow.outputs import write_outputs
-from senti.workflow.plan import REAL, Plan, validated
+from senti.workflow.plan import REAL, validated
 from senti.workflow.recipe import CORPUS, WORKFLOW, Values
 from senti.workflow.script import logged
 from senti.workflow.training import write_filtered, write_model, write_splits
@@ -88,7 +90,13 @@ def scoring_steps(needs: Needs, at: Paths, names: Iterable[str]) -> Iterator[Ste
 
 
 def training_steps(needs: Needs, at: Paths) -> list[Step]:
-    return [Step(own, "train", write_model, needs.training(own)) for own in needs.trained_for(at)]
+    steps = [Step(own, "train", write_model, needs.training(own)) for own in needs.trained_for(at)]
+    joining = needs.whole_reviews(at)
+    if any(joining.output in step.job.files.values() for step in steps):
+        steps.insert(
+            0, Step(Paths(at.results, CORPUS), "whole_reviews", write_whole_reviews, joining)
+        )
+    return steps
 
 
 def chains(needs: Needs) -> tuple[list[Step], list[Step]]:
@@ -193,18 +201,21 @@ def check_folder(out: Path, reviews: "Path | DataFrame") -> None:
             raise SentiError(f"{reviews} and the work under {out} must not lie inside each other")
 
 
-def checked_bases(plan: Plan) -> Iterator[str]:
-    """Fetch and check the base of each reviser, and say which will take long."""
-    for run in (plan.runs[CORPUS, name] for name in plan.systems_for(CORPUS, "transfer")):
-        if run.method == "reviser":
+def checked_bases(needs: Needs) -> Iterator[str]:
+    """Fetch each base that is needed, check a reviser's, and say if that will take long."""
+    systems = [name for task in PRODUCTS for name in needs.plan.systems_for(CORPUS, task)]
+    for at in (
+        own for name in systems for own in needs.trained_for(Paths(needs.results, CORPUS, name))
+    ):
+        try:
+            for name in needs.bases(at):
+                Base(*name.split("@")).folder()
+        except SentiError as error:
+            raise SentiError(f"{error}. Or add --base none, which needs no model") from error
+        if (run := needs.plan.runs[CORPUS, at.system]).method == "reviser":
             from senti.methods.reviser.training import base_named, is_bart_base
 
-            try:
-                base = base_named(run.settings["base"])
-                base.folder()
-            except SentiError as error:
-                raise SentiError(f"{error}. Or add --base none, which needs no model") from error
-            if not is_bart_base(base):
+            if not is_bart_base(base := base_named(run.settings["base"])):
                 yield f"{base.name} is taught from the start, which takes far longer than adapting."
 
 
@@ -244,7 +255,7 @@ def train(
     made = {out / name: needs.model(handed_over(needs, task)) for task, name in PRODUCTS.items()}
     made[out / "report.html"] = needs.page
     say([*inspection.lines(), choice])
-    say([*checked_bases(plan), f"Training takes some minutes. Logs: {needs.results / 'logs'}"])
+    say([*checked_bases(needs), f"Training takes some minutes. Logs: {needs.results / 'logs'}"])
 
     write(out / MARKER, "")
     try:

@@ -30,17 +30,22 @@ AS_INSPECTED = Splitting(
 CLASSIFIER_TOKENS, RNNLM_TOKENS, EDITOR_TOKENS = 2_000_000, 5_000_000, 3_000_000
 CRITIC_EPOCHS, CRITIC_FLOOR = 2, 6000  # sentences; reading more, it learns a corpus by heart
 LANGUAGE_SAMPLE, ENGLISH_SHARE = 300, 0.8  # sentences, and the least share that must be English
+PRETRAINED_GENERATOR = "sentigan_lm"
 NAMED_BASES = (None, "english", "none")
 Values = Mapping[str, Any]
+
+
+def is_in_english(inspection: Inspection) -> bool:
+    sentences = inspection.splits["train"]
+    some = sentences[:: len(sentences) // LANGUAGE_SAMPLE + 1]
+    return fmean(is_english(sentence.text) for sentence in some) >= ENGLISH_SHARE
 
 
 def against_reviser(inspection: Inspection) -> str | None:
     """Why a reviser cannot serve these reviews."""
     if not two_sides(inspection.labels):
         return f"a reviser knows negative and positive only, not {', '.join(inspection.labels)}"
-    sentences = inspection.splits["train"]
-    some = sentences[:: len(sentences) // LANGUAGE_SAMPLE + 1]
-    if fmean(is_english(sentence.text) for sentence in some) < ENGLISH_SHARE:
+    if not is_in_english(inspection):
         return "a reviser knows English only, and much of this text is in another language"
     return None
 
@@ -58,12 +63,25 @@ def choice(inspection: Inspection, base: str | None, changes: Values) -> tuple[s
     return "editor", obstacle
 
 
+def generator_choice(inspection: Inspection, base: str | None, changes: Values) -> tuple[str, str]:
+    """The generator's system, and the reason for it."""
+    if base == "none":
+        return "sentigan", "the base is `none`"
+    for name in ("sentigan", "rnnlm"):
+        if entry(changes, "systems", name) is not None:
+            return "sentigan", f"the config sets systems.{name}"
+    if is_in_english(inspection):
+        return PRETRAINED_GENERATOR, "the reviews are English"
+    return "sentigan", "much of this text is not English"
+
+
 def planned(
     inspection: Inspection, base: str | None, device: str, changes: Values
 ) -> tuple[Plan, str]:
-    """The plan, and a line on its rewriter. Neither `base` nor `changes` overrules the other."""
+    """The plan, and a line on its models. Neither `base` nor `changes` overrules the other."""
     system, reason = choice(inspection, base, changes)
-    chosen = {"device": device, "build": {"systems": [system, "sentigan"]}}
+    generator, why = generator_choice(inspection, base, changes)
+    chosen = {"device": device, "build": {"systems": [system, generator]}}
     named = {}
     if base and base not in NAMED_BASES:
         place = str(Path(base).resolve()) if Path(base).is_dir() else base
@@ -81,7 +99,10 @@ def planned(
                 f"the config sets systems.{unused}, but the rewriter is the {system}, as {reason}. "
                 "Delete that entry, or choose with --base or build.systems"
             )
-    return plan, f"The rewriter is the {system}, as {reason}."
+    line = f"The rewriter is the {system}, as {reason}."
+    if entry(changes, "build", "systems"):
+        return plan, line
+    return plan, f"{line} The generator is {generator}, as {why}."
 
 
 def entry(values: Any, *keys: str) -> Any:

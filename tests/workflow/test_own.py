@@ -162,7 +162,23 @@ def planned(rows, base=None, config=None):
 def test_the_rewriter_suits_the_file_and_the_reason_is_given(rows, base, config, system, reason):
     plan, line = planned(rows, base, config)
     assert plan.systems_for("reviews", "transfer") == [system]
-    assert re.fullmatch(f"The rewriter is the {system}, as .*{reason}.*", line)
+    assert re.match(f"The rewriter is the {system}, as [^.]*{reason}", line)
+
+
+@pytest.mark.parametrize(
+    ("rows", "base", "config", "system", "reason"),
+    [
+        (ENGLISH, None, None, "sentigan_lm", "are English"),
+        (MOODS, None, EDITING, "sentigan_lm", "are English"),
+        (ENGLISH, "none", None, "sentigan", "`none`"),
+        (GERMAN, None, None, "sentigan", "not English"),
+        (ENGLISH, None, {"systems": {"rnnlm": {}}}, "sentigan", "systems.rnnlm"),
+    ],
+)
+def test_the_generator_suits_the_file_too(rows, base, config, system, reason):
+    plan, line = planned(rows, base, config)
+    assert plan.systems_for("reviews", "generation") == [system]
+    assert re.search(f"The generator is {system}, as .*{reason}", line)
 
 
 @pytest.mark.parametrize(
