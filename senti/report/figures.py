@@ -90,11 +90,8 @@ def temperature(layout: Layout) -> Figure:
     }
     for axes, records in panels(figure, tidy(layout)):
         table, rows = means(records), layout.by_corpus()[records["corpus"].iloc[0]]
-        if "samples" in table:  # diversity falls as they grow
-            table = table[table["samples"] == table["samples"].iloc[0]]
-            rows = [row for row in rows if row.system in table.index]
         cooled = sorted((row.temperature, row.system) for row in rows if row.system not in others)
-        points = table[["diversity", "perplexity"]]
+        points = table[["relative_diversity", "perplexity"]]
         line = points.loc[[system for _, system in cooled]]
         axes.plot(*line.to_numpy().T, ".-", color="0.4", label="rnnlm, by temperature")
         for degrees, system in cooled:
@@ -104,7 +101,7 @@ def temperature(layout: Layout) -> Figure:
         for system, point in points.drop(line.index).iterrows():
             marker, colour = styles[system]
             axes.scatter(*point, marker=marker, color=colour, label=system, zorder=3)
-        axes.set(xlabel="Diversity", ylabel="Perplexity (lower is more fluent)")
+        axes.set(xlabel="Diversity, % of real text's", ylabel="Perplexity (lower is more fluent)")
         axes.margins(0.12)
         marks, labels = axes.get_legend_handles_labels()
         legend |= zip(labels, marks, strict=True)

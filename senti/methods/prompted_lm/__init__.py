@@ -43,7 +43,7 @@ FEWEST_MENTIONS, TYPICAL = 2, 8  # a topic is this many times as frequent as in 
 
 class Settings(PromptedSettings, Writing):
     base: str | None = None  # a Llama model's name or folder; by default SmolLM2-135M
-    primed: bool = False  # the default base starts from the primer, whose rank it then has
+    primed: bool = True  # the default base starts from the primer, whose rank it then has
     lessons: PositiveInt = 2000  # of all labels together, which get equal shares
     most_passes: PositiveInt = 3  # over a label's texts, so that it learns none by heart
     batch_size: PositiveInt = 8
