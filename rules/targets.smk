@@ -92,7 +92,10 @@ def rating_files(paper):
 def reference_files(wildcards):
     """The figures, and the tables that hold no corpus text."""
     tables = [name for name in NEEDS.built if not CONFIG.tables[name].quotes_text]
-    return [file for file in [*shown_by(*tables), *agreement_tables()] if file.suffix != ".tex"]
+    files = [*shown_by(*tables), *agreement_tables()]
+    if (RESULTS / "augmentation.csv").exists():  # it is built only on request
+        files += all_forms([RESULTS / "augmentation.md", RESULTS / "augmentation.png"])
+    return [file for file in files if file.suffix != ".tex"]
 
 
 def is_withheld(corpus):

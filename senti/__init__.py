@@ -14,7 +14,7 @@ if TYPE_CHECKING:  # importing senti stays quick
     from senti.generating import Generator
     from senti.rewriting import Rewriter
 
-__all__ = ["Run", "SentiError", "load", "score", "train"]
+__all__ = ["Run", "SentiError", "augment", "load", "score", "train"]
 
 
 @dataclass
@@ -22,6 +22,36 @@ class Run:
     rewriter: "Rewriter" = field(repr=False)
     generator: "Generator" = field(repr=False)
     report: Path
+
+
+def reading(text: object, label: object, scale: str | None, encoding: str) -> dict[str, Any]:
+    text, label = (None if column is None else str(column) for column in (text, label))
+    return {"text_column": text, "label_column": label, "scale": scale, "encoding": encoding}
+
+
+def augment(
+    reviews: "DataFrame | str | PathLike[str]",
+    out: str | PathLike[str] | None = None,
+    *,
+    text: str | int | None = None,
+    label: str | int | None = None,
+    scale: str | None = None,
+    encoding: str = "utf-8",
+    model: str | PathLike[str] | None = None,
+) -> "DataFrame":
+    """The given rows and new ones, as `senti augment` writes them. `.attrs` holds the report."""
+    from senti.augmenting import command
+
+    try:
+        return command.augment(
+            Path(reviews) if isinstance(reviews, str | PathLike) else reviews,
+            None if out is None else Path(out),
+            None if model is None else Path(model),
+            lambda lines: print(*lines, sep="\n", flush=True),
+            **reading(text, label, scale, encoding),
+        )
+    except OSError as error:
+        raise SentiError(str(error)) from error
 
 
 def load(path: str | PathLike[str], device: str = "cpu") -> Any:
@@ -91,10 +121,7 @@ def train(
             device=device,
             config=config if config is None or isinstance(config, Mapping) else Path(config),
             profile=profile,
-            text_column=None if text is None else str(text),
-            label_column=None if label is None else str(label),
-            scale=scale,
-            encoding=encoding,
+            **reading(text, label, scale, encoding),
         )
     except OSError as error:
         raise SentiError(str(error)) from error

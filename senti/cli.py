@@ -216,6 +216,31 @@ def generate(model: str, label: str, n: int, out: Path | None, **options: Any) -
 
 
 @main.command()
+@reading_options
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A .csv, .tsv, .jsonl, .json, .xlsx or .parquet file.",
+)
+@click.option(
+    "--model",
+    metavar="DIR",
+    type=click.Path(exists=True, path_type=Path),
+    help="Use the models in this folder of `senti train`.",
+)
+def augment(file: Path, out: Path, model: Path | None, **options: Any) -> None:
+    """Add rewritten and generated rows to a review file, and measure what they gain.
+
+    Split off your test set first: the new rows are made from the real ones.
+    """
+    from senti.augmenting import command
+
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # clears its scratch
+    command.augment(file, out, model, print_lines, **options)
+
+
+@main.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=EXISTING_FILE)
 @click.option(
     "--corpus", metavar="NAME", help="Adds its references and metrics: yelp, mr, br or cr."

@@ -10,9 +10,21 @@ sources:
   cr/custrev.all:
     url: https://raw.githubusercontent.com/harvardnlp/sent-conv-torch/d61ded09c99c0199d8c5bca946cd65864de2b296/data/custrev.all
     sha256: a3839a79bd3285177a07158c6104b49038a7a06ab2abe897734cde5d22e5e325
+  imdb-revised/new_dev.tsv:
+    url: https://raw.githubusercontent.com/acmi-lab/counterfactually-augmented-data/6f232a1d2a11462a30ce08fb4825b734ab30828e/sentiment/new/dev.tsv
+    sha256: 69f559bfbf9eb2e0545d2d2f14482a699ec81f94e2bca110e4fa15670fdf78e6
+  imdb-revised/new_test.tsv:
+    url: https://raw.githubusercontent.com/acmi-lab/counterfactually-augmented-data/6f232a1d2a11462a30ce08fb4825b734ab30828e/sentiment/new/test.tsv
+    sha256: 28d32ca405131d87ef095109cc1764d6e917a3df63584b2f16e9465020b7f29d
   imdb-revised/new_train.tsv:
     url: https://raw.githubusercontent.com/acmi-lab/counterfactually-augmented-data/6f232a1d2a11462a30ce08fb4825b734ab30828e/sentiment/new/train.tsv
     sha256: c9f65a2425e9aa358082040961d9d0e215fb8631b85242cbb410b82f9c62c0d4
+  imdb-revised/orig_dev.tsv:
+    url: https://raw.githubusercontent.com/acmi-lab/counterfactually-augmented-data/6f232a1d2a11462a30ce08fb4825b734ab30828e/sentiment/orig/dev.tsv
+    sha256: d7b815d31ddc6eed7bdeb9dc78e18db88ebb22dd347cf72cc797791edfd7bab0
+  imdb-revised/orig_test.tsv:
+    url: https://raw.githubusercontent.com/acmi-lab/counterfactually-augmented-data/6f232a1d2a11462a30ce08fb4825b734ab30828e/sentiment/orig/test.tsv
+    sha256: 35e8fab251220685ae47f95ef86bad1fd7fa0017a6ce4afe803ab18a71ff61ff
   imdb-revised/orig_train.tsv:
     url: https://raw.githubusercontent.com/acmi-lab/counterfactually-augmented-data/6f232a1d2a11462a30ce08fb4825b734ab30828e/sentiment/orig/train.tsv
     sha256: adccf2763b67ddbfbd4571b7ee96c9bb689e98c4295e779151148c014b2b1050

@@ -1,6 +1,6 @@
 """The one definition of the config. Rules read only what has passed it."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import (
     Field,
@@ -12,6 +12,7 @@ from pydantic import (
     model_validator,
 )
 
+from senti import methods
 from senti.data.settings import Part, Splitting
 from senti.metrics import Task
 from senti.report.layout import Claim, Help
@@ -124,6 +125,71 @@ class Figure(Strict):
     table: str  # whose runs it draws
 
 
+class Revised(Strict):
+    """The sources of reviews, and of people's revisions of them to the other label."""
+
+    train: str
+    revisions: str
+    test: str
+    revised_test: str
+
+
+class Setting(Strict):
+    """What a classifier of the augmentation experiment learns from, and is tested on."""
+
+    title: str
+    sizes: dict[Literal["negative", "positive"], PositiveInt] = Field(min_length=2)  # of a draw
+    corpus: str | None = None
+    revised: Revised | None = None
+    metric: Literal["macro_f1", "accuracy"] = "macro_f1"  # that is shown; the CSV file has both
+
+    @model_validator(mode="after")
+    def has_one_origin(self) -> Self:
+        if (self.corpus is None) == (self.revised is None):
+            raise ValueError("give either corpus or revised")
+        return self
+
+
+class Augmentation(Strict):
+    BASELINES: ClassVar = ("nothing", "class_weights", "eda")
+    OTHERS: ClassVar = ("english", "augment", "augment_unweighted", "more_real", "human")
+
+    draws: list[Annotated[int, Field(ge=0, lt=2**31)]] = Field(min_length=1)
+    rows: list[str]  # beside the baselines: methods, and any of OTHERS
+    settings: dict[Name, Setting]
+    build: list[str] | None = Field(None, min_length=1)  # settings; by default, all
+    validation: bool = False  # in place of the test sets
+    methods: dict[str, dict[str, Any]] = Field(default_factory=dict)  # each one's settings
+    caption: str = ""
+
+    @model_validator(mode="after")
+    def names_are_known(self) -> Self:
+        known = [*self.BASELINES, *self.OTHERS, *methods.names()]
+        unknown = {*self.rows} - {*known} | {*self.methods} - {*methods.names()}
+        if unknown := unknown | {*self.built()} - {*self.settings}:
+            raise ValueError(f"there is no row, method or setting {min(unknown)!r}")
+        for method, settings in self.methods.items():
+            methods.settings_class(method)(**settings)
+        if len(set(self.draws)) < len(self.draws):
+            raise ValueError("a draw is given twice")
+        if "prompted_lm" in self.methods:
+            raise ValueError("prompted_lm is the generator of `senti augment`, and is set there")
+        return self
+
+    def built(self) -> list[str]:
+        return self.build or list(self.settings)
+
+    def all_rows(self) -> list[str]:
+        return list(dict.fromkeys([*self.BASELINES, *self.rows]))
+
+    def trained(self) -> list[str]:
+        """The methods that a draw trains."""
+        rows = ["prompted_lm" if row.startswith("augment") else row for row in self.rows]
+        own = [row for row in rows if row in methods.names()]
+        starts = [methods.settings_class(method).starts_from for method in own]
+        return sorted({*own, *filter(None, starts)})
+
+
 class Build(Strict):
     corpora: list[str] = Field(min_length=1)
     systems: list[str] | None = Field(None, min_length=1)  # by default, all
@@ -148,6 +214,7 @@ class Config(Strict):
     systems: dict[Name, System]
     released: dict[Name, Released] = Field(default_factory=dict)
     claims: dict[Name, Claim] = Field(default_factory=dict)
+    augmentation: Augmentation
     tables: dict[Nested, Table]
     figures: dict[Nested, Figure]
     published: dict[str, dict[str, dict[str, float]]]  # by corpus, system and metric

@@ -1,0 +1,151 @@
+"""From labelled reviews to the new rows that are worth adding, and the gain that they bring."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from senti.augmenting import choice
+from senti.augmenting.choice import NOTHING, Gain, Mix, Stock
+from senti.augmenting.making import Turner, Workshop, samples, within
+from senti.data.inspection import MOST_LABELS
+from senti.data.labels import two_sides
+from senti.data.privacy import digest
+from senti.data.sentences import Sentence
+from senti.data.settings import Split
+from senti.data.text import is_english
+from senti.errors import SentiError
+from senti.methods import ENGLISH
+from senti.training.model_file import load_model
+
+FEWEST_REVIEWS = 20  # different ones, of each label
+SAMPLES = 250  # of each label
+REWRITTEN_CHARACTERS = 300_000
+PRETRAINED_LESSONS, WORD_LEVEL_LESSONS = 60_000, 300_000  # characters that a model learns from
+SETTINGS: dict[str, dict[str, Any]] = {
+    "prompted_lm": {"lessons": 480, "longest": 40},
+    "rnnlm": {"hidden_size": 128, "shared_epochs": 6, "epochs": 4, "batch_size": 32},
+    "editor": {"filler_size": 96, "dropout": 0.25, "epochs": 6, "margin": 2, "edit_cost": 4},
+}
+LANGUAGE_SAMPLE, ENGLISH_SHARE = 300, 0.8  # reviews, and the least share that must be English
+Say = Callable[[Iterable[str]], None]
+
+
+class Outcome(NamedTuple):
+    new: list[tuple[Sentence, Sentence | None]]  # each with its source
+    mix: Mix
+    gain: Gain | None  # None if too few rows could be held out
+    stock: Stock
+    lessons: list[Sentence]  # that the generator learned from
+
+    def verdict(self) -> str:
+        if self.mix == NOTHING:
+            return "There is no gain: on validation rows, no mix of new rows clearly helped."
+        if not self.gain:
+            return "The gain is unknown: too few rows are new to the models to measure it."
+        rows, before, after, low, high = self.gain
+        figures = (
+            f"On {rows:,} rows that neither the models nor the choice saw, macro-F1 of TF-IDF with "
+            f"class weights went from {before:.1f} to {after:.1f}: {after - before:+.1f} "
+            f"(95% interval {low:+.1f} to {high:+.1f})."
+        )
+        if high < 0:
+            return f"{figures} There is no gain but a loss, so the new rows were left out."
+        if after <= before:
+            return f"{figures} There is no gain on these rows."
+        return figures if low > 0 else f"{figures} No gain is proven: it could be chance."
+
+
+@dataclass
+class Models:
+    """Where the new rows come from. A model that is not given is trained on `Parts.train`."""
+
+    folder: Path
+    seed: int = 0
+    device: str = "cpu"
+    code: str = ""  # a fingerprint: models in the folder that have it are kept
+    turner: Turner | None = None
+    generator: Any = None
+    used_in: Callable[[Sentence], Split | None] = lambda _: None
+
+    def stock(self, reviews: list[Sentence], lessons: list[Sentence], in_english: bool) -> Stock:
+        labels = sorted({review.label for review in reviews})
+        workshop = Workshop(self.folder, lessons, SETTINGS, self.seed, self.device, self.code)
+        turner = self.turner
+        if not turner and in_english and two_sides(labels):
+            turner = Turner(english(labels, self.device))
+        turner = turner or Turner(workshop.model("editor"))
+        rewrites = turner.turned(within(reviews, REWRITTEN_CHARACTERS))
+        generator = self.generator or workshop.model("prompted_lm" if in_english else "rnnlm")
+        return Stock(rewrites, samples(generator, labels, SAMPLES, self.seed))
+
+
+def english(labels: Sequence[str], device: str) -> Any:
+    """The shipped rewriter, under the user's names for the two sides."""
+    model = load_model(ENGLISH, device)
+    model.labels = two_sides(labels)
+    return model
+
+
+def mostly_english(reviews: Sequence[Sentence]) -> bool:
+    some = reviews[:LANGUAGE_SAMPLE]
+    return fmean(is_english(review.text[:1000]) for review in some) >= ENGLISH_SHARE
+
+
+def lessons_from(train: Sequence[Sentence], characters: int) -> list[Sentence]:
+    """Each label has an equal share of the characters."""
+    labels, lessons = sorted({review.label for review in train}), []
+    for label in labels:
+        if not (own := within((r for r in train if r.label == label), characters // len(labels))):
+            raise SentiError(f"the {label} reviews are too long for senti's models")
+        lessons += own
+    return lessons
+
+
+def without_repeats(stock: Stock, reviews: Iterable[Sentence]) -> Stock:
+    """A new row repeats neither a real one nor another new one."""
+    seen = {digest(review.text) for review in reviews} | {digest("")}
+
+    def is_new(row: Sentence) -> bool:
+        size = len(seen)
+        seen.add(digest(row.text))
+        return len(seen) > size
+
+    rewrites = {source: row for source, row in stock.rewrites.items() if is_new(row)}
+    return Stock(rewrites, list(filter(is_new, stock.samples)))
+
+
+def check_enough(reviews: Sequence[Sentence]) -> None:
+    counts = Counter(review.label for review in reviews)
+    if not 2 <= len(counts) <= MOST_LABELS:
+        raise SentiError(f"augmenting needs 2 to {MOST_LABELS} labels, and there are {len(counts)}")
+    label, count = counts.most_common()[-1]
+    if count < FEWEST_REVIEWS:
+        raise SentiError(
+            f"too few reviews to augment: {label} has {count} different ones, "
+            f"and each label needs {FEWEST_REVIEWS}"
+        )
+
+
+def new_rows(given: Iterable[Sentence], models: Models, say: Say = lambda _: None) -> Outcome:
+    check_enough(reviews := choice.distinct(given))
+    parts = choice.split(reviews, models.used_in)
+    in_english = mostly_english(reviews)
+    suits = in_english and two_sides({review.label for review in reviews})
+    train, valid, test = map(len, parts)
+    say(
+        [
+            f"Of the different reviews, {train:,} are for the models, {valid:,} for the choice of "
+            f"new rows and {test:,} for the test. This takes some minutes."
+        ]
+    )
+    if not suits:
+        say(["Expect little: senti is at its best on English that is negative or positive."])
+    lessons = lessons_from(parts.train, PRETRAINED_LESSONS if in_english else WORD_LEVEL_LESSONS)
+    stock = without_repeats(models.stock(reviews, lessons, in_english), reviews)
+    mix = choice.chosen_mix(stock, parts, choice.usual_mix(reviews) if suits else NOTHING)
+    gain = choice.gain(stock, parts, mix)
+    new = [] if gain and gain.high < 0 else stock.rows(mix, reviews)
+    return Outcome(new, mix, gain, stock, lessons)

@@ -1,0 +1,163 @@
+"""Making new rows: reviews turned sentence by sentence, and samples of a generator."""
+
+import logging
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from senti import methods
+from senti.data.privacy import private_sentences
+from senti.data.sentences import Sentence, next_labels, write_sentences
+from senti.data.spreadsheet import FORMULA_STARTS
+from senti.data.text import split_sentences
+from senti.errors import SentiError
+from senti.generating import Generator
+from senti.methods.reviser import Reviser
+from senti.rewriting import Revision, Rewriter, chunks
+from senti.settings import ClassifierSettings
+from senti.training.model_file import load_model
+
+log = logging.getLogger(__name__)
+# A reviser's confidence is that a rewrite is flawless. A classifier learns from a clumsy one too.
+LEAST_CONFIDENCE = 0.1
+LONGEST_REVIEW = 10_000  # characters; a longer one is given to no model
+CHUNK_CHARACTERS = 10_000  # that are rewritten at a time, so that progress shows
+
+
+def progress(task: str, total: int) -> tqdm:
+    pause = 0.3 if sys.stderr.isatty() else 20
+    return tqdm(desc=task, total=total, delay=3, leave=False, mininterval=pause, miniters=1)
+
+
+def within(reviews: Iterable[Sentence], characters: int) -> list[Sentence]:
+    """The first reviews that fit, so that the time is bounded whatever the file's size."""
+    chosen = []
+    for review in reviews:
+        if len(review.text) <= min(characters, LONGEST_REVIEW):
+            chosen.append(review)
+            characters -= len(review.text)
+    return chosen
+
+
+def public_sentences(reviews: Sequence[Sentence]) -> dict[Sentence, list[str]]:
+    """Each review's sentences, without those that hold something private."""
+    parts = {review: split_sentences(review.text) for review in reviews}
+    private = private_sentences(list(parts.values()))
+    return {review: [s for s in own if s not in private] for review, own in parts.items()}
+
+
+def no_formula(text: str) -> str:
+    """A spreadsheet would run a text that starts with one of these marks."""
+    while (text := text.lstrip()).startswith(FORMULA_STARTS):
+        text = text[1:]
+    return text
+
+
+def turned_sentence(revision: Revision) -> str:
+    """What stands for a sentence in the turned review: nothing, if it may hold the old opinion."""
+    confidence = 1 if revision.confidence is None else revision.confidence
+    least = LEAST_CONFIDENCE if revision.status == "rewritten" else 0.5
+    return revision.text if revision.status != "unsure" and confidence >= least else ""
+
+
+@dataclass
+class Turner:
+    """A rewriter turns a text whole or not at all. This turns what it can, and drops the rest."""
+
+    rewriter: Rewriter
+    known: dict[tuple[str, str], str] = field(default_factory=dict)  # by sentence and new label
+
+    def __post_init__(self) -> None:
+        if isinstance(self.rewriter, Reviser):
+            settings = self.rewriter.settings.model_copy(update={"least_confidence": 0})
+            self.rewriter = replace(self.rewriter, settings=settings)
+
+    def learn(self, wanted: Iterable[tuple[str, str]]) -> None:
+        new = [key for key in dict.fromkeys(wanted) if key not in self.known]
+        with progress("Rewriting", len(new)) as bar:
+            for label in sorted({to for _, to in new}):
+                for texts in chunks((text for text, to in new if to == label), CHUNK_CHARACTERS):
+                    for revision in self.rewriter.stream(texts, label):
+                        self.known[revision.source, label] = turned_sentence(revision)
+                    bar.update(len(texts))
+
+    def turned(self, reviews: Sequence[Sentence]) -> dict[Sentence, Sentence]:
+        """The rewrite of each review in which a sentence could be turned."""
+        parts, found = public_sentences(reviews), {}
+        to = next_labels(self.rewriter.labels)
+        self.learn((text, to[review.label]) for review, own in parts.items() for text in own)
+        for review, own in parts.items():
+            label = to[review.label]
+            sentences = [new for text in own if (new := self.known[text, label])]
+            if set(sentences) - set(own):
+                found[review] = Sentence(no_formula(" ".join(sentences)), label, review.text)
+        return found
+
+
+def samples(generator: Generator, labels: Sequence[str], n: int, seed: int) -> list[Sentence]:
+    """Up to `n` of each label, in turns, and as many of each.
+
+    With more of one label, a classifier would learn that the generator's style means that label.
+    """
+    found: list[list[Sentence]] = []
+    with progress("Generating", n * len(labels)) as bar:
+        for label in labels:
+            found.append([])
+            try:
+                for text in generator.stream(label, min([n, *map(len, found[:-1])]), seed):
+                    found[-1].append(Sentence(no_formula(text), label))
+                    bar.update()
+            except SentiError as error:
+                log.warning("Fewer rows were generated: %s", error)
+    return list(chain.from_iterable(zip(*found, strict=False)))
+
+
+@dataclass
+class Workshop:
+    """Trains methods on some reviews, into a folder. A model that is there already is kept."""
+
+    folder: Path
+    reviews: Sequence[Sentence]
+    settings: Mapping[str, Mapping[str, Any]]  # by method
+    seed: int = 0
+    device: str = "cpu"
+    code: str = ""  # a fingerprint of the methods
+
+    @cached_property
+    def public(self) -> dict[Sentence, list[str]]:
+        return public_sentences(self.reviews)
+
+    def lessons(self, method: str) -> Path:
+        """A pretrained generator learns whole reviews, and any other method sentences."""
+        is_whole = method in ("prompted_lm", "sentigan_lm")
+        lessons = [
+            Sentence(text, review.label)
+            for review, own in self.public.items()
+            for text in filter(None, [" ".join(own)] if is_whole else own)
+        ]
+        write_sentences(path := self.folder / f"{method}.jsonl", lessons)
+        return path
+
+    def file(self, method: str) -> Path:
+        from senti.training.job import Data, train_classifier, train_method  # which bring torch
+
+        kind, output = methods.settings_class(method), self.folder / f"{method}.safetensors"
+        files = dict.fromkeys(["train", "valid"], self.lessons(method))
+        options = {"seed": self.seed, "code": self.code, "device": self.device}
+        if kind.starts_from:
+            files["start"] = self.file(kind.starts_from)
+        if kind.task == "transfer" and method != "editor":  # it chooses their checkpoint
+            classifier = output.with_suffix(".classifier.safetensors")
+            train_classifier(ClassifierSettings(), Data(files), classifier, **options)
+            files["classifier"] = classifier
+        train_method(method, self.settings.get(method, {}), Data(files), output, **options)
+        return output
+
+    def model(self, method: str) -> Any:
+        return load_model(self.file(method), self.device)
