@@ -21,8 +21,8 @@ lint: $(READY)
 	$(BIN)/snakemake --lint
 
 bench: $(READY)
-	$(BIN)/snakemake results/corpora/yelp/unfiltered.jsonl results/corpora/mr/train.jsonl \
-		results/corpora/oracle/train.jsonl
+	$(BIN)/snakemake results/corpora/yelp/unfiltered.jsonl results/corpora/yelp/test.jsonl \
+		results/corpora/mr/train.jsonl results/corpora/oracle/train.jsonl
 	$(BIN)/python -m benchmarks results/corpora results/benchmarks.json
 
 reference: $(READY)

@@ -1,1 +1,1 @@
-"""`make bench`: the code that the workflow runs, timed beside textbook versions of it."""
+"""`make bench`: senti, timed beside what users would otherwise run and beside textbook code."""

@@ -1,22 +1,35 @@
 """Usage: python -m benchmarks CORPORA OUTPUT [CASE...]"""
 
-import json
 import sys
 from pathlib import Path
 
-from benchmarks.cases import CASES, apart
-from senti.files import write
+from benchmarks import cases, versus
+from benchmarks.timing import Result, apart, keep
+
+CASES = {case.__name__: case for case in (*versus.CASES, *cases.CASES)}
+HEADER = ["Name", "Ours, s", "Baseline, s", "Ratio", "Ours and the baseline's", "Peak, MB"]
+
+
+def row(name: str, result: Result) -> list[str]:
+    metrics = [key.removeprefix("ours_") for key in result if key.startswith("ours_")]
+    quality = (
+        f"`{m}` {result[f'ours_{m}']:.1f} and {result[f'baseline_{m}']:.1f}" for m in metrics
+    )
+    times = (f"{result[key]:.1f}" for key in ("ours", "baseline", "ratio"))
+    peak = f"{result['peak_mb']:,.0f}" if "peak_mb" in result else ""
+    return [f"`{name}`", *times, "; ".join(quality), peak]
 
 
 def main(corpora: str, output: str, *names: str) -> None:
-    results = {}
-    print(f"{'':16}{'ours, s':>10}{'baseline, s':>13}{'ratio':>8}{'peak, MB':>10}{'a second':>10}")
-    for case in (case for case in CASES if case.__name__ in names or not names):
-        results[case.__name__] = result = apart(case, Path(corpora))
-        rate = f"{result['per_second']:10.0f}" if "per_second" in result else ""
-        times = f"{result['ours']:10.2f}{result['baseline']:13.2f}{result['ratio']:8.1f}"
-        print(f"{case.__name__:16}{times}{result['peak_mb']:10.0f}{rate}", flush=True)
-    write(Path(output), json.dumps(results, indent=1))
+    if unknown := set(names) - set(CASES):
+        sys.exit(f"there is no case {min(unknown)}; the cases are {', '.join(CASES)}")
+    results, rows = {}, []
+    print(*HEADER, sep=" | ")
+    for name in names or CASES:
+        results[name] = apart(CASES[name], Path(corpora))
+        rows.append(row(name, results[name]))
+        print(*rows[-1], sep=" | ", flush=True)
+        keep(Path(output), results, HEADER, rows)
 
 
 if __name__ == "__main__":

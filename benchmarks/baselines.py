@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import torch
 import torch.nn.functional as F
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.utils import gen_batches
 from torch import Tensor, nn
 
 from senti.methods.smae import Memories, Settings
+from senti.training.devices import CPU, mixed_precision
 from senti.wordlevel.classifier import WIDTHS, TextCNN
-from senti.wordlevel.decoder import Decoder, State, chosen, shifted
+from senti.wordlevel.decoder import Decoder, State, TwoLevelSoftmax, chosen, shifted
 from senti.wordlevel.language import END, UNKNOWN
 from senti.wordlevel.model import Examples
 
@@ -54,7 +58,7 @@ def token_penalties(
 
 
 class PlainSMAE(nn.Module):
-    """The auto-encoder on padded batches, with a full softmax."""
+    """The auto-encoder on padded batches, with the same two-level softmax."""
 
     def __init__(self, words: int, labels: int, settings: Settings) -> None:
         super().__init__()
@@ -64,7 +68,7 @@ class PlainSMAE(nn.Module):
         self.decoder = nn.LSTM(size, hidden, batch_first=True)
         self.memories = Memories(labels, size, settings.memory_size)
         self.project = nn.Linear(size, hidden, bias=False)
-        self.output = nn.Linear(hidden, words)
+        self.output = TwoLevelSoftmax(words, hidden, settings.head_size)
 
     def forward(self, tokens: Tensor, emotional: Tensor, label: int) -> Tensor:
         real = tokens != END
@@ -76,10 +80,8 @@ class PlainSMAE(nn.Module):
         outputs, _ = self.decoder(
             self.embedding(shifted(tokens)), (hidden, cell + self.project(sentiment))
         )
-        losses = F.cross_entropy(
-            self.output(outputs).flatten(0, 1), tokens.flatten(), reduction="none"
-        )
-        return (losses * chosen(tokens).flatten()).sum() / len(tokens)
+        written = chosen(tokens)
+        return self.output.nll(outputs[written], tokens[written]).sum() / len(tokens)
 
 
 def smae_epoch(model: PlainSMAE, examples: Examples, marks: Tensor, settings: Settings) -> None:
@@ -88,14 +90,25 @@ def smae_epoch(model: PlainSMAE, examples: Examples, marks: Tensor, settings: Se
         own = (examples.labels == label).nonzero()[:, 0]
         for rows in own[torch.randperm(len(own))].split(settings.batch_size):
             adam.zero_grad()
-            model(examples.tokens[rows], marks[rows], label).backward()
+            with mixed_precision(CPU):
+                loss = model(examples.tokens[rows], marks[rows], label)
+            loss.backward()
             nn.utils.clip_grad_norm_(model.parameters(), 5.0)
             adam.step()
 
 
 def novelty(samples: Sequence[Sequence[str]], training: Sequence[Sequence[str]]) -> float:
-    sets = [set(sentence) for sentence in training]
-    nearest = [
-        max(len(own & other) / len(own | other) for other in sets) for own in map(set, samples)
-    ]
-    return 1 - sum(nearest) / len(nearest)
+    """From scikit-learn's sparse sets of words. Its `DistanceMetric` is slower than this."""
+    words = CountVectorizer(analyzer=list, binary=True, dtype=np.float32)
+    sets = words.fit_transform([*samples, *training])
+    own, others = sets[: len(samples)], sets[len(samples) :]
+    blocks = [others[rows] for rows in gen_batches(len(training), 1024)]
+    sizes = [block.getnnz(1).astype(np.float32)[:, None] for block in blocks]
+    nearest = np.zeros(len(samples))
+    for rows in gen_batches(len(samples), 256):
+        dense = own[rows].T.toarray(order="C")
+        own_sizes = dense.sum(0)
+        for block, size in zip(blocks, sizes, strict=True):
+            shared = block @ dense
+            nearest[rows] = np.maximum(nearest[rows], (shared / (size + own_sizes - shared)).max(0))
+    return float(1 - nearest.mean())

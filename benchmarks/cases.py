@@ -1,17 +1,15 @@
-"""The work that is timed. Models train briefly first, since speed depends on what they write."""
+"""The papers' systems and metrics. Models train briefly, since their output sets the speed."""
 
 import random
-import resource
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
 import torch
 
 from benchmarks import baselines
+from benchmarks.timing import Result, compare
 from senti import methods
 from senti.data.sentences import Sentence, read_sentences
 from senti.methods import smae
@@ -22,37 +20,7 @@ from senti.training.trainer import Data, Trainer
 from senti.wordlevel.adversarial import GanSettings, token_penalties
 from senti.wordlevel.decoding import Writer
 
-Result = dict[str, float]
 ORACLE_SIZES = {"min_count": 1, "hidden_size": 32, "head_size": 512, "tied": False, "dropout": 0}
-
-
-def apart(work: Callable[..., Result], *arguments: object) -> Result:
-    """On one thread in a process of its own, so that its peak memory is its own."""
-    with ProcessPoolExecutor(1, get_context("spawn"), torch.set_num_threads, (1,)) as process:
-        return process.submit(work, *arguments).result()
-
-
-def peak_megabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-
-
-def seconds(work: Callable[[], object], repeats: int = 1) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
-def compare(
-    ours: Callable[[], object], baseline: Callable[[], object], scale: float = 1, repeats: int = 2
-) -> Result:
-    """`scale` is how many times more work ours does. Memory is read before the baseline runs."""
-    fast = seconds(ours, repeats)
-    peak = peak_megabytes()
-    slow = scale * seconds(baseline, repeats)
-    return {"ours": fast, "baseline": slow, "ratio": slow / fast, "peak_mb": peak}
 
 
 def data_of(sentences: list[Sentence]) -> Data:
@@ -130,8 +98,7 @@ def novelty(corpora: Path) -> Result:
     samples, training = made[:10_000], made[10_000:]
     return compare(
         lambda: variety.novelty(samples, training),
-        lambda: baselines.novelty(samples[:200], training[:20_000]),
-        scale=50 * 50,
+        lambda: baselines.novelty(samples, training),
         repeats=1,
     )
 
@@ -139,8 +106,11 @@ def novelty(corpora: Path) -> Result:
 def throughput(work: Callable[[int, int], object], count: int) -> Result:
     """`work(first, n)` handles n sentences. The baseline is the same model, one at a time."""
     torch.set_num_threads(2)
-    result = compare(lambda: work(0, count), lambda: [work(i, 1) for i in range(50)], count / 50)
-    return result | {"per_second": count / result["ours"]}
+    result = compare(
+        lambda: work(0, count), lambda: [work(i, 1) for i in range(50)], clock=time.perf_counter
+    )
+    slow, fast = result["baseline"] * count / 50, result["ours"]
+    return result | {"baseline": slow, "ratio": slow / fast, "per_second": count / fast}
 
 
 def rewriting(model: Any, corpora: Path, count: int) -> Result:

@@ -9,7 +9,8 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.cases import Result, apart, joined, peak_megabytes, seconds, yelp
+from benchmarks.cases import joined, yelp
+from benchmarks.timing import Result, apart, peak_megabytes, seconds
 from senti.data.sentences import Sentence, read_sentences, write_sentences
 from senti.data.settings import Part, Splitting
 from senti.data.splits import split_corpus

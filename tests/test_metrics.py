@@ -37,7 +37,7 @@ def test_equations_10_and_11():
 
 
 @given(SENTENCES, SENTENCES)
-def test_sparse_jaccard_is_that_of_python_sets(samples, training):
+def test_sparse_jaccard_is_that_of_scikit_learns_sets(samples, training):
     each = [baselines.novelty([s], samples[:i] + samples[i + 1 :]) for i, s in enumerate(samples)]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(variety, "QUERIES", 3)

@@ -80,10 +80,7 @@ def test_the_loss_is_that_of_the_padded_textbook_model():
     plain = PlainSMAE(6, 2, model.settings)
     plain.embedding, plain.decoder = model.decoder.embedding, model.decoder.lstm
     plain.encoder, plain.memories, plain.project = model.encoder, model.memories, model.project
-    plain.output.weight, plain.output.bias = (
-        model.decoder.output.head_weight,
-        model.decoder.output.bias,
-    )
+    plain.output = model.decoder.output
     tokens, marks = tensor([[2, 3], [5, 4]]), tensor([[True, False], [False, True]])
     ours = model.loss(tokens, marks, 0)
     assert_close(ours, plain(with_end(with_end(tokens, 4), 4), torch.cat([marks, marks], 1), 0))

@@ -24,6 +24,7 @@ BATCH_TOKENS = 2048
 Layer = Callable[[Tensor], Tensor]
 # A batch is its texts' tokens in one row. Each block of it is (texts, length): texts of one length.
 Blocks = Sequence[torch.Size]
+BatchLayer = Callable[[Tensor, Blocks], Tensor]
 
 
 def apart(states: Tensor, blocks: Blocks) -> list[Tensor]:
@@ -72,8 +73,6 @@ class Encoder:
         self.adapter = {k.removeprefix("base_model.model."): v for k, v in (adapter or {}).items()}
         with mixed_precision(CPU):
             self.dtype = working_dtype(CPU)
-        depth = self.config["num_hidden_layers"]
-        self.layers = [self.layer(f"encoder.layer.{number}") for number in range(depth)]
 
     def stored(self, name: str) -> tuple[Tensor, Tensor]:
         weight, bias = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
@@ -94,7 +93,7 @@ class Encoder:
         """(..., length, size) to (..., heads, length, size of a head)."""
         return states.unflatten(-1, (self.heads, -1)).transpose(-2, -3)
 
-    def attention(self, name: str) -> Callable[[Tensor, Blocks], Tensor]:
+    def attention(self, name: str) -> BatchLayer:
         query, key, value = (self.linear(f"{name}.{part}") for part in ("query", "key", "value"))
         attend: Any = F.scaled_dot_product_attention
         if self.kind == "deberta-v2":
@@ -122,7 +121,7 @@ class Encoder:
         bias = (to_distance + from_distance) * scale
         return F.scaled_dot_product_attention(q, k, v, bias, scale=scale)
 
-    def layer(self, name: str) -> Callable[[Tensor, Blocks], Tensor]:
+    def layer(self, name: str) -> BatchLayer:
         attend = self.attention(f"{name}.attention.self")
         parts = f"{name}.attention.output", f"{name}.intermediate", f"{name}.output"
         mix, widen, narrow = (self.linear(f"{part}.dense") for part in parts)
@@ -144,22 +143,24 @@ class Encoder:
             states += self.weights["embeddings.token_type_embeddings.weight"][0]
         return self.norm("embeddings")(states).flatten(0, 1).to(self.dtype)
 
-    def states(self, batch: Sequence[list[int]]) -> list[Tensor]:
+    def states(self, batch: Sequence[list[int]], layers: Sequence[BatchLayer]) -> list[Tensor]:
         """The last layer's states (texts, length, size), for each run of texts of one length."""
         runs = [torch.tensor(list(run)) for _, run in groupby(batch, len)]
         states, blocks = torch.cat(list(map(self.embedded, runs))), [run.shape for run in runs]
-        for layer in self.layers:
+        for layer in layers:
             states = layer(states, blocks)
         return apart(states.float(), blocks)
 
     def pooled(self, inputs: Sequence[Any], pool: Layer) -> Tensor:
         """(inputs, size) for texts or pairs of texts. Each distinct one is read once."""
+        depth = self.config["num_hidden_layers"]
+        layers = [self.layer(f"encoder.layer.{number}") for number in range(depth)]
         distinct = sorted(set(inputs))
         tokens = {one: self.tokeniser.encode_batch_fast([one])[0].ids for one in distinct}
         distinct.sort(key=lambda one: len(tokens[one]), reverse=True)
         bar = tqdm(distinct, self.name, delay=2, leave=False, disable=None)
-        runs = (run for batch in batches(tokens[one] for one in bar) for run in self.states(batch))
-        found = torch.cat(list(map(pool, runs)))
+        read = (self.states(batch, layers) for batch in batches(tokens[one] for one in bar))
+        found = torch.cat([pool(run) for runs in read for run in runs])
         place = {one: row for row, one in enumerate(distinct)}
         return found[[place[one] for one in inputs]]
 
