@@ -51,7 +51,7 @@ def has_detail(text: str) -> bool:
 
 class Generator(Model):
     seen: frozenset[int] = frozenset()  # a digest of each training text
-    patience: ClassVar[int] = 20_000  # samples in a row that are withheld, before giving up
+    patience: ClassVar[int] = 14  # batches in a row that bring nothing, before giving up
 
     @abstractmethod
     def draw(self, wish: Wish, seed: int, sizes: Iterable[int]) -> Iterator[list[str]]:
@@ -63,28 +63,34 @@ class Generator(Model):
     def remember(self, sentences: Sequence[Sentence]) -> None:
         self.seen = frozenset(digest(sentence.text) for sentence in sentences)
 
-    def approved(self, texts: Sequence[str], label: int) -> list[str]:
-        """Those of a batch that the method's own checks let through."""
-        return list(texts)
+    def checked(self, wish: Wish, seed: int, sizes: Iterable[int]) -> Iterator[list[str]]:
+        """As `draw`, without the samples that the method's own checks doubt."""
+        return self.draw(wish, seed, sizes)
 
-    def batches(self, wish: Wish, seed: int | None, sizes: Iterable[int]) -> Iterator[list[str]]:
-        own = secrets.randbits(64) if seed is None else int(seed) * len(self.labels) + wish.label
-        return self.draw(wish, own % 2**64, sizes)
+    def own_seed(self, seed: int | None, label: int) -> int:
+        return (
+            secrets.randbits(64) if seed is None else (int(seed) * len(self.labels) + label) % 2**64
+        )
 
     def raw(self, label: str, seed: int | None, temperature: float, chunk: int) -> Iterator[str]:
         """Unfiltered samples without end, as they are scored."""
         wish = Wish(self.label_number(label), temperature)
-        return chain.from_iterable(self.batches(wish, seed, repeat(chunk)))
+        return chain.from_iterable(self.draw(wish, self.own_seed(seed, wish.label), repeat(chunk)))
 
     def filtered(self, wish: Wish, seed: int | None) -> Iterator[str]:
-        given, withheld = set[int](), 0
-        for batch in self.batches(wish, seed, chain(FIRST_CHUNKS, repeat(CHUNK))):
-            new = {digest(text): text for text in batch if wish.is_met_by(text)}
-            unknown = (t for key, t in new.items() if key not in given and key not in self.seen)
-            fit = self.approved([text for text in unknown if not has_detail(text)], wish.label)
-            yield from fit
-            given.update(map(digest, fit))
-            if (withheld := 0 if fit else withheld + len(batch)) >= self.patience:
+        given, fruitless, sizes = set[int](), 0, chain(FIRST_CHUNKS, repeat(CHUNK))
+        for batch in self.checked(wish, self.own_seed(seed, wish.label), sizes):
+            fruitless += 1
+            for text in filter(wish.is_met_by, batch):
+                if (
+                    (key := digest(text)) not in given
+                    and key not in self.seen
+                    and not has_detail(text)
+                ):
+                    given.add(key)
+                    fruitless = 0
+                    yield text
+            if fruitless == self.patience:
                 advice = "another topic or prefix" if wish.about or wish.prefix else "more data"
                 raise SentiError(
                     f"after {len(given):,} texts, the model finds no more that are new, sound and "

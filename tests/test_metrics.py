@@ -117,6 +117,13 @@ def test_the_trigram_is_lmplzs(mirror, tmp_path, monkeypatch):
     assert scores["perplexity"].value == pytest.approx(44.54508, abs=1e-3)
 
 
+def test_relative_diversity_compares_as_many_sentences_of_each_label():
+    real = [Sentence(f"same w{number}", "positive") for number in range(50)]  # Jaccard 1/3
+    outputs = [Sentence("a b c", "positive"), Sentence("a b d", "positive")]  # 1/2
+    scores = {score.name: score.value for score in variety.score(outputs, real)}
+    assert scores["relative_diversity"] == pytest.approx(100 * (1 / 2) / (2 / 3))
+
+
 def test_novelty_and_diversity_of_mr(mirror):
     dev, train = (
         [line.split()[1:] for line in lines(mirror / f"mr/stsa.binary.{x}")]

@@ -24,7 +24,7 @@ from senti.methods import prompted_lm, sentigan_lm
 from senti.pretrained import critic, passages
 from senti.pretrained.bases import Base
 from senti.pretrained.critic import Critic
-from senti.pretrained.generator import is_well_formed, whole_sentences
+from senti.pretrained.generator import Sample, is_well_formed, likeliest, whole_sentences
 from senti.pretrained.language_model import LanguageModel, Line, Sampler
 from senti.pretrained.llama import Llama
 from senti.training.devices import CPU
@@ -33,7 +33,7 @@ from senti.training.model_file import read_model_file
 
 SIDES = ["negative", "positive"]
 SMALL = {
-    "prompted_lm": dict(rank=2, lessons=48, longest=24, least_confidence=0),
+    "prompted_lm": dict(rank=2, lessons=48, longest=24, least_confidence=0, unlikely_share=0),
     "sentigan_lm": dict(rounds=2, samples=12, real=12),
 }
 
@@ -90,7 +90,7 @@ def keywords(monkeypatch):
 def test_log_chances_are_those_of_transformers(exact):
     model, peer = exact
     lines = [Line([5, 6, 7], [8, 9, 0]), Line([5], [300, 301, 302, 303, 304, 305, 0])]
-    for (prompt, text), ours in zip(lines, model.log_chances(lines), strict=True):
+    for (prompt, text, _), ours in zip(lines, model.log_chances(lines), strict=True):
         log_g = peer(torch.tensor([prompt + text])).logits[0].log_softmax(1)
         wanted = [log_g[len(prompt) - 1 + place, subword] for place, subword in enumerate(text)]
         assert ours[ours != 0].tolist() == pytest.approx(torch.stack(wanted).tolist(), abs=1e-4)
@@ -111,6 +111,13 @@ def test_the_likeliest_draws_are_greedy_texts_of_transformers_while_rows_leave(e
     for row, line in zip(rows, drawn, strict=True):
         length = greedy[row].index(model.end) + 1 if row in ending else 8
         assert line.text[:8] == greedy[row][:length]
+    assert drawn[0].surprise == pytest.approx(-model.log_chances(drawn[:1]).sum().item(), rel=0.2)
+
+
+def test_the_least_likely_are_withheld_but_not_for_having_more_sentences():
+    surprises = {"No. Oh. So. Go.": 30, "Yes.": 16, "Well.": 14}
+    samples = [Sample(text, Line([], [], surprise)) for text, surprise in surprises.items()]
+    assert likeliest(samples, 0.6) == ["No. Oh. So. Go.", "Well."]
 
 
 def test_folding_an_adapter_in_changes_nothing(base):
@@ -187,7 +194,9 @@ def test_a_review_loses_what_is_unsound_or_against_its_label(exact, keywords, mo
     reviews = ["Bad soup. Good tea. Bad xx. We left", "We left.", "Bad one. " + "Bad. " * 30]
     data = Data()
     data.train = [*(Sentence(text, "negative") for text in reviews), Sentence("Bad.", "positive")]
-    texts, _ = passages.clear_passages(data, Critic(SIDES), 0, 99, exact[0], 40, random.Random(0))
+    texts, _ = passages.clear_passages(
+        data, Critic(SIDES), 0, 99, 0.5, exact[0], 40, random.Random(0)
+    )
     assert "Bad soup. We left." in texts and "We left." not in texts
     assert " ".join(texts).count("Bad") == 32
     assert all(len(exact[0].numbers(f" {text}")) < 40 for text in texts)
@@ -290,7 +299,8 @@ def test_the_file_has_what_was_trained_and_no_text(base, files, keywords, tmp_pa
 
     model, new = senti.load(path), "Quite a good kettle for us."
     drawn = [known, f"good {known}", "Good, at 14 Maple Drive.", "Good: see www.a.example.", new]
-    model.draw = lambda *_: iter([drawn, [new.upper(), "Good tea it was."]])
+    batches = [drawn, [new.upper(), "Good tea it was."]]
+    model.batches = lambda *_: ([Sample(text, Line([], [])) for text in batch] for batch in batches)
     assert model.generate("positive", 9) == [new, "Good tea it was."]
 
 

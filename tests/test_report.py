@@ -226,11 +226,11 @@ def test_a_table_without_a_measured_claim_says_so(tmp_path):
     assert "No claim was measured" in page("", [tmp_path / "t.md"])
 
 
-def test_the_figure_of_diversity_compares_equal_counts_of_samples(tmp_path):
-    counts = {"rnnlm": 100, "sentigan": 100, "fewer": 20}
-    systems = {k: ([], [dict(diversity=0.5, perplexity=9, samples=n)]) for k, n in counts.items()}
-    (legend,) = figures.temperature(finished(tmp_path, systems, "generation")).legends
-    assert [text.get_text() for text in legend.texts] == ["rnnlm, by temperature", "sentigan"]
+def test_the_figure_of_diversity_compares_at_equal_counts(tmp_path):
+    shares = {"rnnlm": 90, "sentigan": 70}
+    systems = {k: ([], [dict(relative_diversity=n, perplexity=9)]) for k, n in shares.items()}
+    (axes,) = figures.temperature(finished(tmp_path, systems, "generation")).axes
+    assert axes.collections[0].get_offsets().tolist() == [[70, 9]]
 
 
 def contest(folder):

@@ -25,7 +25,14 @@ SAMPLES = 250  # of each label
 REWRITTEN_CHARACTERS = 300_000
 PRETRAINED_LESSONS, WORD_LEVEL_LESSONS = 60_000, 300_000  # characters that a model learns from
 SETTINGS: dict[str, dict[str, Any]] = {
-    "prompted_lm": {"lessons": 480, "longest": 40},
+    "prompted_lm": {
+        "lessons": 480,
+        "longest": 40,
+        # A classifier gains from rare words, so these are less cautious than the defaults.
+        "careful_share": 0.06,
+        "unlikely_share": 0,
+        "least_confidence": 0.8,
+    },
     "rnnlm": {"hidden_size": 128, "shared_epochs": 6, "epochs": 4, "batch_size": 32},
     "editor": {"filler_size": 96, "dropout": 0.25, "epochs": 6, "margin": 2, "edit_cost": 4},
 }

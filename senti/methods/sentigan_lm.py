@@ -9,18 +9,20 @@ import math
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 import torch
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from scipy import sparse
+from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 from torch import Tensor
 
 from senti.generating import Wish, words
 from senti.pretrained.critic import word_features
-from senti.pretrained.generator import PromptedGenerator, whole_sentences
+from senti.pretrained.generator import PromptedGenerator
 from senti.pretrained.language_model import LanguageModel, Line
 from senti.pretrained.passages import clear_passages
 from senti.pretrained.settings import PromptedSettings
@@ -28,18 +30,20 @@ from senti.training.model_file import load_model
 from senti.training.trainer import Batches, Data, Trainer
 
 FOLDS = 3
+CLEAR = 0.85  # the critic's least confidence in a real passage
+WORDS_WEIGHT = 3  # with less, the discriminator misses the phrases that samples overuse
 TINY = 0.01
 
 
 class Settings(PromptedSettings):
     starts_from = "prompted_lm"
 
-    rounds: PositiveInt = 5
+    rounds: PositiveInt = 6
     samples: int = Field(256, ge=FOLDS)  # in a round, of all labels together
     real: int = Field(300, ge=FOLDS)  # passages of a label that the discriminator sees
     anchor: NonNegativeFloat = 0.02  # the weight of the KL divergence from the start
-    batch_size: PositiveInt = 16
-    learning_rate: PositiveFloat = 8e-5
+    batch_size: PositiveInt = 12
+    learning_rate: PositiveFloat = 7e-5
 
 
 class SentiGanLm(PromptedGenerator):
@@ -49,7 +53,9 @@ class SentiGanLm(PromptedGenerator):
 def features(texts: Sequence[str], chances: np.ndarray) -> sparse.csr_matrix:
     """What the discriminator reads: the critic's view of each label, the length and the words."""
     lengths = np.log1p([[len(words(text))] for text in texts])
-    return sparse.hstack([chances, np.log(chances + TINY), lengths, word_features(texts)]).tocsr()
+    return sparse.hstack(
+        [logit(chances.clip(TINY, 1 - TINY)), lengths, WORDS_WEIGHT * word_features(texts)]
+    ).tocsr()
 
 
 def discriminated(real: Sequence[sparse.csr_matrix], generated: sparse.csr_matrix) -> np.ndarray:
@@ -82,17 +88,12 @@ class Game:
     model: LanguageModel
     real: list[sparse.csr_matrix]  # for each label
 
-    def penalised(self, count: int, rng: random.Random) -> tuple[list[Line], np.ndarray]:
+    def penalised(self, count: int, rng: random.Random) -> tuple[Sequence[Line], np.ndarray]:
         """`count` samples of each label, and their V (labels, count). A faulty one has V = 1."""
         start, labels = self.start, range(len(self.real))
-        lines = [
-            line
-            for label in labels
-            for line in start.lines(
-                self.model, Wish(label), start.some_topics(label, count, rng), rng
-            )
-        ]
-        texts = [whole_sentences(self.model.text(line.text)) for line in lines]
+        least_share = start.writing.least_share
+        drawn = (start.drawn(self.model, Wish(label), count, least_share, rng) for label in labels)
+        texts, lines = zip(*chain(*drawn), strict=True)
         d = discriminated(self.real, features(texts, start.critic.chances(texts)))
         d_own = d[range(len(texts)), np.repeat(labels, count)]
         return lines, 1 - np.where(start.faultless(texts), d_own, 0).reshape(-1, count)  # Eq. 3
@@ -102,8 +103,9 @@ def train(settings: Settings, data: Data, trainer: Trainer) -> SentiGanLm:
     start: PromptedGenerator = load_model(data.files["start"])
     model, anchored = start.opened(trainer.device), start.opened(trainer.device).frozen()
     labels, rng = range(len(start.labels)), random.Random(trainer.seed)
+    longest = start.writing.longest
     real = (
-        clear_passages(data, start.critic, label, settings.real, model, start.writing.longest, rng)
+        clear_passages(data, start.critic, label, settings.real, CLEAR, model, longest, rng)
         for label in labels
     )
     game = Game(start, model, [features(*own) for own in real])

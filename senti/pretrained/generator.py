@@ -1,11 +1,12 @@
 """What generators on a pretrained language model share: prompts, sampling and checks."""
 
+import math
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import regex
@@ -27,6 +28,21 @@ FEWEST_WORDS = 3
 ENDED = regex.compile(r"""[.!?…]["'”’)]*\Z""")
 
 
+class Sample(NamedTuple):
+    text: str
+    line: Line
+
+
+def likeliest(samples: Sequence[Sample], share: float) -> list[str]:
+    """That share of the texts, in their order. Nonsense is commonest among the others.
+
+    A text of several sentences is allowed more surprise, or only the shortest would be left.
+    """
+    doubts = [line.surprise / math.sqrt(len(split_sentences(text))) for text, line in samples]
+    rows = np.argsort(doubts, stable=True)[: math.ceil(share * len(samples))]
+    return [samples[row].text for row in sorted(rows)]
+
+
 def prompt(label: str, topic: str) -> str:
     return f"A {label} review about {topic}:" if topic else f"A {label} review:"
 
@@ -34,9 +50,8 @@ def prompt(label: str, topic: str) -> str:
 def whole_sentences(text: str) -> str:
     """On one line, and without a last sentence that was cut short, unless it is the only one."""
     sentences = split_sentences(text)
-    return " ".join(
-        " ".join(sentences if ENDED.search(text) else sentences[:-1] or sentences).split()
-    )
+    whole = sentences if ENDED.search(text) else sentences[:-1] or sentences
+    return " ".join(word for sentence in whole for word in sentence.split())
 
 
 def is_well_formed(text: str) -> bool:
@@ -62,7 +77,7 @@ class PromptedGenerator(Generator):
     seen: frozenset[int] = frozenset()
     device: str = "cpu"
     labels: list[str] = field(init=False)
-    patience = 1000
+    patience = 4
 
     def __post_init__(self) -> None:
         self.labels = self.critic.labels
@@ -90,11 +105,8 @@ class PromptedGenerator(Generator):
     def remember(self, sentences: Sequence[Sentence]) -> None:
         parts = [one._replace(text=text) for one in sentences for text in split_sentences(one.text)]
         super().remember([*sentences, *parts])
-        self.sketches = (
-            np.unique([*self.sketches, *sketches(s.text for s in sentences)], axis=0)
-            if sentences
-            else self.sketches
-        )
+        known = np.vstack([self.sketches, sketches(one.text for one in sentences)])
+        self.sketches = np.unique(known, axis=0)
 
     def opened(self, device: torch.device) -> LanguageModel:
         return LanguageModel(self.base, self.writing.rank, self.weights, device)
@@ -103,34 +115,38 @@ class PromptedGenerator(Generator):
     def language_model(self) -> LanguageModel:
         return self.opened(choose_device(self.device)).frozen()
 
-    def some_topics(self, label: int, count: int, rng: random.Random) -> list[str]:
-        topics, weights = zip(*sorted(self.topics[label].items()), strict=True)
-        return rng.choices(topics, weights, k=count)
-
-    def lines(
-        self, model: LanguageModel, wish: Wish, topics: Sequence[str], rng: random.Random
-    ) -> list[Line]:
-        """A draw from `model` on each topic."""
-        starts = (f"{prompt(self.labels[wish.label], topic)} {wish.prefix}" for topic in topics)
+    def drawn(
+        self, model: LanguageModel, wish: Wish, count: int, least_share: float, rng: random.Random
+    ) -> list[Sample]:
+        topics, weights = zip(*sorted(self.topics[wish.label].items()), strict=True)
+        asked = [wish.about] * count if wish.about else rng.choices(topics, weights, k=count)
+        starts = (f"{prompt(self.labels[wish.label], topic)} {wish.prefix}" for topic in asked)
         numbers = torch.Generator(model.device).manual_seed(rng.getrandbits(63))
-        how = self.writing
-        sampler = Sampler(
-            how.longest, wish.temperature, how.least_share, how.repeat_penalty, numbers
-        )
-        return model.draw([model.numbers(start.rstrip()) for start in starts], sampler)
+        longest, penalty = self.writing.longest, self.writing.repeat_penalty
+        sampler = Sampler(longest, wish.temperature, least_share, penalty, numbers)
+        lines = model.draw([model.numbers(start.rstrip()) for start in starts], sampler)
+        return [
+            Sample(whole_sentences(wish.prefix + model.text(line.text)), line) for line in lines
+        ]
+
+    def batches(
+        self, wish: Wish, seed: int, sizes: Iterable[int], least_share: float
+    ) -> Iterator[list[Sample]]:
+        rng = random.Random(seed)
+        for size in sizes:
+            yield self.drawn(self.language_model, wish, min(size, LARGEST_BATCH), least_share, rng)
 
     def draw(self, wish: Wish, seed: int, sizes: Iterable[int]) -> Iterator[list[str]]:
-        model, rng = self.language_model, random.Random(seed)
-        for size in (min(size, LARGEST_BATCH) for size in sizes):
-            topics = [wish.about] * size if wish.about else self.some_topics(wish.label, size, rng)
-            lines = self.lines(model, wish, topics, rng)
-            yield [whole_sentences(wish.prefix + model.text(line.text)) for line in lines]
+        for batch in self.batches(wish, seed, sizes, self.writing.least_share):
+            yield [sample.text for sample in batch]
 
     def faultless(self, texts: Sequence[str]) -> np.ndarray:
         return np.array(list(map(is_well_formed, texts)), bool) & ~is_near(texts, self.sketches)
 
-    def approved(self, texts: Sequence[str], label: int) -> list[str]:
-        texts = list(compress(texts, self.faultless(texts)))
-        return list(
-            compress(texts, self.critic.chances(texts)[:, label] >= self.writing.least_confidence)
-        )
+    def checked(self, wish: Wish, seed: int, sizes: Iterable[int]) -> Iterator[list[str]]:
+        for batch in self.batches(wish, seed, sizes, self.writing.careful_share):
+            batch = [sample for sample in batch if wish.is_met_by(sample.text)]
+            batch = list(compress(batch, self.faultless([sample.text for sample in batch])))
+            texts = likeliest(batch, 1 - self.writing.unlikely_share)
+            chances = self.critic.chances(texts)[:, wish.label]
+            yield list(compress(texts, chances >= self.writing.least_confidence))

@@ -18,7 +18,7 @@ from senti.training.devices import mixed_precision, working_dtype
 from senti.training.model_file import Tensors
 
 COMMON_WORDS, FUNCTION_WORDS = 10_000, 100  # the most frequent of English
-CANDIDATES = 48  # subwords that a draw chooses among, at most
+CANDIDATES = 64  # subwords that a draw chooses among, at most
 # A CPU compiles a kernel for each shape, so sizes are multiples of these.
 ROUND_ROWS, ROUND_LENGTH, ROUND_SUBWORDS = 16, 4, 64
 
@@ -26,6 +26,7 @@ ROUND_ROWS, ROUND_LENGTH, ROUND_SUBWORDS = 16, 4, 64
 class Line(NamedTuple):
     prompt: list[int]
     text: list[int]  # with the mark of its end, if it has ended
+    surprise: float = 0  # −log G of a text that was drawn
 
     @property
     def length(self) -> int:
@@ -97,8 +98,8 @@ class LanguageModel:
     def log_chances(self, lines: Sequence[Line]) -> Tensor:
         """log G (lines, length) of each subword of a text, and 0 for its prompt and padding."""
         width = max(line.length for line in lines)
-        inputs = self.padded([(p + text)[:-1] for p, text in lines], width, self.end)
-        targets = self.padded([[-1] * (len(p) - 1) + text for p, text in lines], width, -1)
+        inputs = self.padded([(p + text)[:-1] for p, text, _ in lines], width, self.end)
+        targets = self.padded([[-1] * (len(p) - 1) + text for p, text, _ in lines], width, -1)
         wanted = (targets >= 0).flatten()
         count = rounded(int(wanted.sum()), ROUND_SUBWORDS)
         places = wanted.argsort(descending=True, stable=True)[:count]
@@ -115,9 +116,8 @@ class LanguageModel:
         spelt = self.tokeniser.decode_batch([[number] for number in self.shortlist.tolist()])
         words = (t[1:].lower() if re.fullmatch(r" [a-zA-Z]{3,}", t) else "" for t in spelt)
         found = ("" if word in common else word.removesuffix("s") for word in words)
-        stems[self.shortlist.cpu()] = torch.tensor(
-            [numbers.setdefault(s, len(numbers)) for s in found]
-        )
+        kinds = [numbers.setdefault(stem, len(numbers)) for stem in found]
+        stems[self.shortlist.cpu()] = torch.tensor(kinds)
         return stems.to(self.device)
 
     @torch.inference_mode()
@@ -137,13 +137,16 @@ class LanguageModel:
         memory = {layer: one.expand(-1, len(prompts), -1, -1, -1) for layer, one in memory.items()}
         rows = torch.arange(len(prompts), device=self.device)  # those that are still in the batch
         going = torch.ones_like(rows, dtype=torch.bool)
+        surprises = torch.zeros(len(prompts), device=self.device)
         for position in range(shared + 1, tokens.shape[1]):
             states = self.network(tokens[rows, position - 1 : position], memory)
             logits, best = (states @ output).topk(min(CANDIDATES, len(allowed)))
             stems = self.stems[allowed[best]]
             repeats = (stems > 0) & (stems[:, :, None] == said[rows, None, :position]).any(2)
-            drawn = allowed[best.gather(1, sampler.choice(logits, repeats))[:, 0]]
-            free = is_drawn[rows, position]
+            choice, free = sampler.choice(logits, repeats), is_drawn[rows, position]
+            drawn = allowed[best.gather(1, choice)[:, 0]]
+            log_g = logits.float().log_softmax(1).gather(1, choice)[:, 0]
+            surprises[rows] -= log_g.where(free & going, 0)
             tokens[rows[free], position] = drawn[free]
             said[rows[free], position] = self.stems[drawn[free]]
             going &= ~(free & (drawn == self.end))
@@ -156,6 +159,6 @@ class LanguageModel:
                 rows, going = rows[staying], going[staying]
         texts = (row[len(p) :] for p, row in zip(prompts, tokens.tolist(), strict=True))
         return [
-            Line(prompt, text[: text.index(self.end) + 1] if self.end in text else text)
-            for prompt, text in zip(prompts, texts, strict=True)
+            Line(prompt, text[: text.index(self.end) + 1] if self.end in text else text, surprise)
+            for prompt, text, surprise in zip(prompts, texts, surprises.tolist(), strict=True)
         ]

@@ -15,7 +15,6 @@ from senti.pretrained.language_model import LanguageModel
 from senti.training.trainer import Data
 
 FITTING = 0.5  # the critic's least confidence in a sentence
-CLEAR = 0.6  # and in a passage's label
 FEWEST_CLEAR = 20  # of a label; failing that, the clearest will do
 
 
@@ -41,13 +40,15 @@ def clear_passages(
     critic: Critic,
     label: int,
     most: int,
+    clear: float,
     model: LanguageModel,
     longest: int,
     rng: random.Random,
 ) -> tuple[list[str], np.ndarray]:
-    """At most `most`, each under `longest` subwords, and the critic's chances (passages, labels).
+    """At most `most` whose chance is at least `clear`, and all their chances (passages, labels).
 
-    A review loses the sentences that are unsound or against its label.
+    A review loses the sentences that are unsound or against its label, and the rest is cut into
+    passages of under `longest` subwords.
     """
 
     def is_short(text: str) -> bool:
@@ -69,6 +70,6 @@ def clear_passages(
     if not passages:
         raise SentiError(f"no {critic.labels[label]} sentence is short enough; raise `longest`")
     chances = critic.weighed(*zip(*passages, strict=True))
-    least = min(CLEAR, np.sort(chances[:, label])[-FEWEST_CLEAR:][0])
+    least = min(clear, np.sort(chances[:, label])[-FEWEST_CLEAR:][0])
     rows = np.flatnonzero(chances[:, label] >= least)[:most]
     return [passages[row].text for row in rows], chances[rows]

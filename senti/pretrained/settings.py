@@ -14,6 +14,8 @@ class Writing(Strict):
 
     rank: PositiveInt = 16
     longest: int = Field(48, ge=8, le=1024)  # subwords of a text
-    least_share: Share = 0.08  # of the likeliest subword's probability, for another to be drawn
+    least_share: Share = 0.02  # of the likeliest subword's probability, for another to be drawn
+    careful_share: Share = 0.1  # the same, for texts that are handed out
     repeat_penalty: NonNegativeFloat = 3  # on the logit of a word that a text already has
-    least_confidence: Share = 0.7  # of the critic, in a text that is handed out
+    unlikely_share: Share = 0.3  # of each batch, which is not handed out
+    least_confidence: Share = 0.88  # of the critic, in a text that is handed out

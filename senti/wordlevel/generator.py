@@ -1,6 +1,6 @@
 """What word-level generators share: sampling, an LSTM for each label, and the sentence VAE."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import Self, cast
 
 import numpy as np
@@ -74,8 +74,9 @@ class WordGenerator(Generator, WordModel):
                 tokens = self.sample(wish.label, size, wish.temperature)
             yield list(map(self.language.decode, tokens.tolist()))
 
-    def approved(self, texts: Sequence[str], label: int) -> list[str]:
-        return [text for text in texts if not self.language.has_stray_clitic(text)]
+    def checked(self, wish: Wish, seed: int, sizes: Iterable[int]) -> Iterator[list[str]]:
+        for batch in self.draw(wish, seed, sizes):
+            yield [text for text in batch if not self.language.has_stray_clitic(text)]
 
 
 class PerLabelSettings(DecoderSettings):

@@ -36,18 +36,19 @@ PRIMER, WRITTEN = (
     Path(__file__).with_name("primer.safetensors"),
     Path(__file__).with_name("written"),
 )
+CLEAR = 0.7  # the critic's least confidence in a lesson
 WITH_TOPIC = 0.9  # the share of lessons whose prompt names a topic, if they have one
-AFTER_ARTICLE = regex.compile(r"\b(?:the|my|our|this|its|their) (\p{L}{3,}+)(?= ?(\w+|[.,!]))")
-FEWEST_MENTIONS, TYPICAL = 2, 8  # a topic is this many times as frequent as in English at large
+AFTER_ARTICLE = regex.compile(r"\b(?:an?|the|my|our|this|its|their) (\p{L}{3,}+)(?= ?(\w+|[.,!]))")
+FEWEST_MENTIONS, TYPICAL = 3, 6  # a topic is this many times as frequent as in English at large
 
 
 class Settings(PromptedSettings, Writing):
     base: str | None = None  # a Llama model's name or folder; by default SmolLM2-135M
     primed: bool = True  # the default base starts from the primer, whose rank it then has
-    lessons: PositiveInt = 2000  # of all labels together, which get equal shares
+    lessons: PositiveInt = 1600  # of all labels together, which get equal shares
     most_passes: PositiveInt = 3  # over a label's texts, so that it learns none by heart
     batch_size: PositiveInt = 8
-    learning_rate: PositiveFloat = 5e-4
+    learning_rate: PositiveFloat = 4e-4
 
 
 class PromptedLm(PromptedGenerator):
@@ -123,7 +124,7 @@ def train(settings: Settings, data: Data, trainer: Trainer) -> PromptedLm:
     critic, rng = Critic.of(data.train), random.Random(trainer.seed)
     labels, share = critic.labels, math.ceil(settings.lessons / len(critic.labels))
     taught = [
-        clear_passages(data, critic, label, share, model, writing.longest, rng)[0]
+        clear_passages(data, critic, label, share, CLEAR, model, writing.longest, rng)[0]
         for label in range(len(labels))
     ]
     topics = list(map(topics_of, taught))
