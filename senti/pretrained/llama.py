@@ -125,8 +125,10 @@ class Llama(nn.Module):
         weights = {k: v.to(dtype) for k, v in load_file(folder / "model.safetensors").items()}
         names = (f"model.layers.{number}" for number in range(config["num_hidden_layers"]))
         self.layers = nn.ModuleList(Layer(weights, name, config, rank) for name in names)
-        embedding = weights["model.embed_tokens.weight"]
-        output, norm = weights.get("lm_head.weight", embedding), weights["model.norm.weight"]
+        # Copies, or the whole file would stay in memory beside the joined projections.
+        rest = {name: tensor.clone() for name, tensor in weights.items() if ".layers." not in name}
+        embedding = rest["model.embed_tokens.weight"]
+        output, norm = rest.get("lm_head.weight", embedding), rest["model.norm.weight"]
         for name, tensor in {"embedding": embedding, "output": output, "norm": norm}.items():
             self.register_buffer(name, tensor, persistent=False)
         self.head_size = config.get("head_dim") or len(norm) // config["num_attention_heads"]

@@ -44,6 +44,7 @@ if TYPE_CHECKING:
 
 MARKER = ".senti-run"
 BUILT_HERE = ".in-process"  # Snakemake's records do not describe the results
+MOST_THREADS = 8
 PRODUCTS = {"transfer": "rewriter.safetensors", "generation": "generator.safetensors"}
 
 
@@ -113,6 +114,8 @@ def chains(needs: Needs) -> tuple[list[Step], list[Step]]:
 
 
 def build(needs: Needs, inspection: Inspection) -> None:
+    import torch
+
     from senti.report.figures import KINDS, save
     from senti.report.render import page
     from senti.report.tables import write_table
@@ -136,11 +139,19 @@ def build(needs: Needs, inspection: Inspection) -> None:
         Step(at, "fluency_model", write_trigram, needs.trigram(at)),
     ]
     training = {"device": config.device, "interval": config.checkpoint_seconds}
-    with torch_borrowed(CPU, threads=1), Display() as display:
-        for mine, theirs in [(filtering, judges), chains(needs)]:
-            task = partial(take, theirs, training)
-            with beside(task, partial(display.show, "theirs"), needs.folder / ".worker"):
-                take(mine, training, partial(display.show, "mine"))
+    first, second = chains(needs)
+    # Side by side, two pretrained models would need over 4 GB. In turn, each can use every core.
+    in_turn = any(needs.bases(step.at) for step in second)
+    with Display() as display:
+        show = partial(display.show, "mine")
+        for mine, theirs in [(filtering, judges), *([] if in_turn else [(first, second)])]:
+            task = partial(take, theirs, training), partial(display.show, "theirs")
+            with torch_borrowed(CPU, threads=1), beside(*task, needs.folder / ".worker"):
+                take(mine, training, show)
+        if in_turn:
+            threads = min(torch.get_num_threads(), MOST_THREADS)
+            with torch_borrowed(CPU, threads):
+                take(first + second, training | {"threads": threads}, show)
 
     for name in needs.built:
         write_table(config.tables[name].kind, needs.layout(name), needs.results / f"{name}.csv")
