@@ -7,7 +7,14 @@ from benchmarks import cases, versus
 from benchmarks.timing import Result, apart, keep
 
 CASES = {case.__name__: case for case in (*versus.CASES, *cases.CASES)}
-HEADER = ["Name", "Ours, s", "Baseline, s", "Ratio", "Ours and the baseline's", "Peak, MB"]
+HEADER = [
+    "Name",
+    "Ours, s",
+    "Baseline, s",
+    "Ratio",
+    "Quality (ours and theirs), or rate",
+    "Peak, MB",
+]
 
 
 def row(name: str, result: Result) -> list[str]:
@@ -15,9 +22,10 @@ def row(name: str, result: Result) -> list[str]:
     quality = (
         f"`{m}` {result[f'ours_{m}']:.1f} and {result[f'baseline_{m}']:.1f}" for m in metrics
     )
-    times = (f"{result[key]:.1f}" for key in ("ours", "baseline", "ratio"))
+    times = f"{result['ours']:.2f}", f"{result['baseline']:.2f}", f"{result['ratio']:.1f}"
+    rate = [f"{result['per_second']:,.0f} a second"] if "per_second" in result else []
     peak = f"{result['peak_mb']:,.0f}" if "peak_mb" in result else ""
-    return [f"`{name}`", *times, "; ".join(quality), peak]
+    return [f"`{name}`", *times, "; ".join([*quality, *rate]), peak]
 
 
 def main(corpora: str, output: str, *names: str) -> None:

@@ -1,7 +1,6 @@
 """The papers' systems and metrics. Models train briefly, since their output sets the speed."""
 
 import random
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 import torch
 
 from benchmarks import baselines
-from benchmarks.timing import Result, compare
+from benchmarks.timing import Result, compare, seconds
 from senti import methods
 from senti.data.sentences import Sentence, read_sentences
 from senti.methods import smae
@@ -104,13 +103,9 @@ def novelty(corpora: Path) -> Result:
 
 
 def throughput(work: Callable[[int, int], object], count: int) -> Result:
-    """`work(first, n)` handles n sentences. The baseline is the same model, one at a time."""
-    torch.set_num_threads(2)
-    result = compare(
-        lambda: work(0, count), lambda: [work(i, 1) for i in range(50)], clock=time.perf_counter
-    )
-    slow, fast = result["baseline"] * count / 50, result["ours"]
-    return result | {"baseline": slow, "ratio": slow / fast, "per_second": count / fast}
+    """`work(first, n)` handles n sentences: 200 at once against one at a time, then `count`."""
+    result = compare(lambda: work(0, 200), lambda: [work(first, 1) for first in range(200)], 1)
+    return result | {"per_second": count / seconds(lambda: work(0, count))}
 
 
 def rewriting(model: Any, corpora: Path, count: int) -> Result:

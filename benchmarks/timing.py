@@ -11,14 +11,13 @@ from pathlib import Path
 from senti.files import write
 
 Result = dict[str, float]
-Clock = Callable[[], float]
 WHO = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
 
 
 def apart(work: Callable[..., Result], *arguments: object) -> Result:
     """On one thread in a process of its own, so that its peak memory is its own."""
     os.environ["OMP_NUM_THREADS"] = "1"
-    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+    with ProcessPoolExecutor(1, get_context("forkserver")) as process:
         return process.submit(work, *arguments).result()
 
 
@@ -31,25 +30,20 @@ def peak_megabytes() -> float:
     return max(resource.getrusage(who).ru_maxrss for who in WHO) / 1024
 
 
-def seconds(work: Callable[[], object], repeats: int = 1, clock: Clock = processor_time) -> float:
+def seconds(work: Callable[[], object], repeats: int = 1) -> float:
     times = []
     for _ in range(repeats):
-        start = clock()
+        start = processor_time()
         work()
-        times.append(clock() - start)
+        times.append(processor_time() - start)
     return min(times)
 
 
-def compare(
-    ours: Callable[[], object],
-    baseline: Callable[[], object],
-    repeats: int = 2,
-    clock: Clock = processor_time,
-) -> Result:
+def compare(ours: Callable[[], object], baseline: Callable[[], object], repeats: int = 2) -> Result:
     """Memory is read before the baseline runs."""
-    fast = seconds(ours, repeats, clock)
+    fast = seconds(ours, repeats)
     peak = peak_megabytes()
-    slow = seconds(baseline, repeats, clock)
+    slow = seconds(baseline, repeats)
     return {"ours": fast, "baseline": slow, "ratio": slow / fast, "peak_mb": peak}
 
 
