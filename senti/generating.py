@@ -1,7 +1,9 @@
 """What every generator offers. A method supplies `draw`, and the rest follows from it."""
 
 import secrets
+import sys
 from abc import abstractmethod
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, repeat
 from numbers import Integral
@@ -19,6 +21,7 @@ CHUNK = 2048
 # Batches grow, so that a few samples come quickly, and are the first of many with the same seed.
 FIRST_CHUNKS = (64, 128, 256, 512, 1024)
 LONGEST_WISH = 200  # characters of a topic or a prefix
+ENDING = regex.compile(r"(?<=\w{4})(?:ies|ing|e[sd]?|y)$|(?<=\w\w[^s])s$")
 UNSPACED_LETTER = regex.compile(f"[{UNSPACED}]")
 
 
@@ -31,17 +34,22 @@ class Wish(NamedTuple):
     prefix: str = ""
 
     def is_met_by(self, text: str) -> bool:
-        """A topic's words must each start a word, but for endings: `batteries` meets `battery`."""
-        folded = text.casefold()
-        stems = (regex.sub(r"(?<=\w{4})(?:ies|es|[esy])$", "", w) for w in words(self.about))
-        return folded.startswith(self.prefix.casefold()) and all(
-            stem in folded if UNSPACED_LETTER.match(stem) else regex.search(rf"\b{stem}", folded)
-            for stem in stems
-        )
+        """A topic's words must all be there, but for endings: `batteries` meets `battery`."""
+        folded, missing = text.casefold(), stems(self.about) - stems(text)
+        is_on_topic = all(UNSPACED_LETTER.match(stem) and stem in folded for stem in missing)
+        return is_on_topic and folded.startswith(self.prefix.casefold())
+
+
+class Exhausted(SentiError):
+    """A generator finds hardly any more texts."""
 
 
 def words(text: str) -> list[str]:
     return regex.findall(r"\w+", text.casefold())
+
+
+def stems(text: str) -> set[str]:
+    return {ENDING.sub("", word) for word in words(text)}
 
 
 def has_detail(text: str) -> bool:
@@ -51,7 +59,8 @@ def has_detail(text: str) -> bool:
 
 class Generator(Model):
     seen: frozenset[int] = frozenset()  # a digest of each training text
-    patience: ClassVar[int] = 14  # batches in a row that bring nothing, before giving up
+    # It gives up once the last so many batches have brought fewer texts than this, in all.
+    patience: ClassVar[tuple[int, int]] = 14, 1
 
     @abstractmethod
     def draw(self, wish: Wish, seed: int, sizes: Iterable[int]) -> Iterator[list[str]]:
@@ -78,23 +87,21 @@ class Generator(Model):
         return chain.from_iterable(self.draw(wish, self.own_seed(seed, wish.label), repeat(chunk)))
 
     def filtered(self, wish: Wish, seed: int | None) -> Iterator[str]:
-        given, fruitless, sizes = set[int](), 0, chain(FIRST_CHUNKS, repeat(CHUNK))
+        (batches, fewest), sizes = self.patience, chain(FIRST_CHUNKS, repeat(CHUNK))
+        given, counts = set[int](), deque([0], batches + 1)
         for batch in self.checked(wish, self.own_seed(seed, wish.label), sizes):
-            fruitless += 1
             for text in filter(wish.is_met_by, batch):
-                if (
-                    (key := digest(text)) not in given
-                    and key not in self.seen
-                    and not has_detail(text)
-                ):
+                key = digest(text)
+                if key not in given and key not in self.seen and not has_detail(text):
                     given.add(key)
-                    fruitless = 0
                     yield text
-            if fruitless == self.patience:
+            counts.append(len(given))
+            if len(counts) > batches and counts[-1] - counts[0] < fewest:
+                warmth = "a lower" if wish.temperature > 1 else "a higher"
                 advice = "another topic or prefix" if wish.about or wish.prefix else "more data"
-                raise SentiError(
+                raise Exhausted(
                     f"after {len(given):,} texts, the model finds no more that are new, sound and "
-                    f"{self.labels[wish.label]}; try a higher temperature or {advice}"
+                    f"{self.labels[wish.label]}; try {warmth} temperature or {advice}"
                 )
 
     def stream(
@@ -113,7 +120,9 @@ class Generator(Model):
         if n < 0 or not 0.01 <= temperature <= 100:
             raise SentiError("n cannot be negative, and the temperature must be from 0.01 to 100")
         wish = Wish(self.label_number(label), temperature, tidied(about), tidied(prefix))
-        return islice(self.filtered(wish, seed), n)
+        if wish.about and not words(wish.about):
+            raise SentiError("a topic must have a word")
+        return islice(self.filtered(wish, seed), min(n, sys.maxsize))
 
     def generate(
         self,

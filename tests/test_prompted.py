@@ -176,8 +176,12 @@ def test_a_text_is_clear_if_every_sentence_fits_and_one_has_the_label():
     found = [opinion(negative=0.8, positive=0.1, mixed=0.1), opinion(neutral=1, wrong=0.5)]
     chances = Critic(["bad", "good"]).weighed(["two sentences"], [found])
     assert chances[0].tolist() == pytest.approx([0.8 * 0.5 * 0.8, 0.1 * 0.5 * 0.1])
-    three = Critic(["negative", "neutral", "positive"]).weighed(["one"], [found[1:]])
-    assert three[0].tolist() == [0, 0.5, 0]
+
+
+def test_a_middle_label_is_known_by_its_words_and_may_be_mixed(keywords):
+    texts = {"neg": "a bad one", "neu": "cheap but slow", "pos": "a good one"}
+    critic = Critic.of([Sentence(text, label) for label, text in texts.items()])
+    assert critic.chances(list(texts.values())).diagonal().tolist() == [1, 1, 1]
 
 
 @pytest.mark.parametrize("labels", [["billing", "parcel"], ["billing", "login", "parcel"]])
@@ -185,7 +189,7 @@ def test_labels_that_are_no_opinions_are_told_apart_by_their_words(labels, keywo
     examples = [Sentence(f"my {label} case {n}", label) for label in labels for n in range(9)]
     texts = [*(f"about the {label}" for label in labels), "xx parcel"]
     chances = Critic.of(examples).chances(texts)
-    assert chances[:-1].argmax(1).tolist() == list(range(len(labels)))
+    assert (chances[:-1] > 0.88).tolist() == np.eye(len(labels), dtype=bool).tolist()
     assert not chances[-1].any()
 
 
@@ -221,7 +225,12 @@ def test_topics_are_nouns_that_are_typical_of_the_texts():
     ],
 )
 def test_no_text_is_cut_short_or_stutters(drawn, whole, is_fit):
-    assert (whole_sentences(drawn), is_well_formed(whole)) == (whole, is_fit)
+    assert (whole_sentences(drawn, True), is_well_formed(whole)) == (whole, is_fit)
+
+
+def test_a_full_stop_at_the_limit_of_length_ends_no_sentence():
+    assert whole_sentences("It is fine. I paid only $49.", False) == "It is fine."
+    assert not is_well_formed(whole_sentences("I paid only $49.", False))
 
 
 @pytest.mark.parametrize(
@@ -231,6 +240,11 @@ def test_no_text_is_cut_short_or_stutters(drawn, whole, is_fit):
         ("Battery life", "The life of this battery", True),
         ("battery life", "The battery died.", False),
         ("ear", "I can hear it.", False),
+        ("app", "Apparently so.", False),
+        ("car", "I care.", False),
+        ("apps", "The app.", True),
+        ("charging", "It won't charge.", True),
+        ("glass", "Two glasses.", True),
         ("c++ (new)", "New to C", True),
         ("电池", "这个电池不好", True),
     ],
@@ -259,7 +273,7 @@ def test_whole_reviews_hold_training_sentences_only(tmp_path):
     files = {"all": tmp_path / "all.jsonl", "unfiltered": tmp_path / "train"}
     part = dict(source="all", scale="classes", text_column="text", label_column="label")
     write_whole_reviews(files, tmp_path / "whole", [part])
-    assert read_sentences(tmp_path / "whole") == [Sentence("One. Two.", "positive")]
+    assert read_sentences(tmp_path / "whole") == [Sentence("One.\nTwo.", "positive")]
 
 
 def trained(method, base, files, folder, **options):

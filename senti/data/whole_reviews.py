@@ -17,5 +17,5 @@ def write_whole_reviews(
     labels = {}
     for review in (one for part in parts for one in read_part(Part(**part), files)):
         if kept := [text for text, label, *_ in review if (text, label) in training]:
-            labels[" ".join(kept)] = review[0].label
+            labels["\n".join(kept)] = review[0].label  # not every sentence ends in a mark
     write_sentences(output, (Sentence(text, label) for text, label in labels.items()))

@@ -1,17 +1,17 @@
 """A generator's critic: is a text sound, and does it clearly have its label?
 
-It asks the critic of `english`, sentence by sentence. Labels that are no opinions, such as
-`complaint`, are told apart by their words instead.
+It asks the critic of `english`, sentence by sentence. A label that takes no side, such as
+`neutral` or `billing`, is known by its words instead.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from itertools import islice
+from functools import cache, cached_property
+from itertools import combinations, islice
 from typing import Any
 
 import numpy as np
-from scipy.special import softmax
 
 from senti.data.labels import two_sides
 from senti.data.sentences import OPPOSITE, SIDES, Sentence
@@ -19,7 +19,6 @@ from senti.data.text import split_sentences
 from senti.methods import ENGLISH
 from senti.training.model_file import load_model
 
-NEUTRAL = "neutral"
 BUCKETS = 2**14
 Opinion = dict[str, float]  # of a sentence
 
@@ -36,12 +35,10 @@ def opinions(texts: Sequence[str]) -> list[list[Opinion]]:
     return [list(islice(found, len(own))) for own in sentences]
 
 
-def opinion_names(labels: Sequence[str]) -> list[str] | None:
-    """What `english` calls each label, if it knows them all."""
-    if not (sides := two_sides([label for label in labels if label != NEUTRAL])):
-        return None
-    names = dict(zip(sides, SIDES, strict=True))
-    return [names.get(label, NEUTRAL) for label in labels]
+def sides_of(labels: Sequence[str]) -> dict[str, str]:
+    """What `english` calls the one negative and the one positive label, if there are such."""
+    pairs = list(filter(None, map(two_sides, combinations(labels, 2))))
+    return dict(zip(pairs[0], SIDES, strict=True)) if len(pairs) == 1 else {}
 
 
 def word_features(texts: Sequence[str]) -> Any:
@@ -54,7 +51,7 @@ def word_features(texts: Sequence[str]) -> Any:
 @dataclass
 class Critic:
     labels: list[str]
-    # (BUCKETS + 1, labels), or empty if the labels are opinions
+    # (BUCKETS + 1, labels), or empty if the labels are the two sides
     word_weights: np.ndarray = field(default_factory=lambda: np.zeros(0, np.float32))
 
     @classmethod
@@ -62,7 +59,7 @@ class Critic:
         from sklearn.linear_model import LogisticRegression  # sampling starts sooner without it
 
         labels = sorted({example.label for example in examples})
-        if opinion_names(labels):
+        if two_sides(labels):
             return cls(labels)
         features = word_features([example.text for example in examples])
         fitted = LogisticRegression(C=30, class_weight="balanced", max_iter=300)
@@ -71,24 +68,27 @@ class Critic:
         against_first = np.pad(weights, [(0, 0), (len(labels) - weights.shape[1], 0)])
         return cls(labels, against_first.astype(np.float32))
 
+    @cached_property
+    def sides(self) -> list[str | None]:
+        return list(map(sides_of(self.labels).get, self.labels))
+
     def fits(self, opinion: Opinion, label: int) -> float:
         """The probability that a sentence is sound, and says nothing against `label`."""
-        against = []
-        if names := opinion_names(self.labels):
-            against = ["mixed", *([OPPOSITE[names[label]]] if names[label] in SIDES else SIDES)]
-        return (1 - opinion["wrong"]) * (1 - sum(opinion[name] for name in against))
+        side = self.sides[label]
+        against = opinion["mixed"] + opinion[OPPOSITE[side]] if side else 0
+        return (1 - opinion["wrong"]) * (1 - against)
 
     def chances(self, texts: Sequence[str]) -> np.ndarray:
         """The probability (texts, labels) that every sentence fits, and one shows the label."""
         return self.weighed(texts, opinions(texts)) if texts else np.zeros((0, len(self.labels)))
 
     def weighed(self, texts: Sequence[str], found: Sequence[Sequence[Opinion]]) -> np.ndarray:
-        numbers = range(len(self.labels))
-        fitting = [[np.prod([self.fits(o, n) for o in own]) for n in numbers] for own in found]
-        if names := opinion_names(self.labels):
-            shown = [[max(o[name] for o in own) for name in names] for own in found]
-        else:
-            shown = softmax(
-                word_features(texts) @ self.word_weights[:-1] + self.word_weights[-1], 1
-            )
-        return np.array(fitting) * shown
+        shown = np.ones((len(texts), len(self.labels)))
+        if self.word_weights.size:  # words seldom make a label certain, so the likeliest gets 1
+            logits = word_features(texts) @ self.word_weights[:-1] + self.word_weights[-1]
+            shown = np.exp(logits - logits.max(1, keepdims=True))
+        for label, side in enumerate(self.sides):
+            if side:
+                shown[:, label] = [max(opinion[side] for opinion in own) for own in found]
+            shown[:, label] *= [math.prod(self.fits(one, label) for one in own) for own in found]
+        return shown

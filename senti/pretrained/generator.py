@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import compress
+from itertools import compress, starmap
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -47,11 +47,14 @@ def prompt(label: str, topic: str) -> str:
     return f"A {label} review about {topic}:" if topic else f"A {label} review:"
 
 
-def whole_sentences(text: str) -> str:
+def whole_sentences(text: str, has_ended: bool) -> str:
     """On one line, and without a last sentence that was cut short, unless it is the only one."""
     sentences = split_sentences(text)
-    whole = sentences if ENDED.search(text) else sentences[:-1] or sentences
-    return " ".join(word for sentence in whole for word in sentence.split())
+    if not has_ended:  # its last full stop may be the one in $49.99
+        sentences = sentences[:-1] or [text.rstrip(".")]
+    elif not ENDED.search(text):
+        sentences = sentences[:-1] or sentences
+    return " ".join(word for sentence in sentences for word in sentence.split())
 
 
 def is_well_formed(text: str) -> bool:
@@ -77,7 +80,7 @@ class PromptedGenerator(Generator):
     seen: frozenset[int] = frozenset()
     device: str = "cpu"
     labels: list[str] = field(init=False)
-    patience = 4
+    patience = 4, 16
 
     def __post_init__(self) -> None:
         self.labels = self.critic.labels
@@ -125,9 +128,8 @@ class PromptedGenerator(Generator):
         longest, penalty = self.writing.longest, self.writing.repeat_penalty
         sampler = Sampler(longest, wish.temperature, least_share, penalty, numbers)
         lines = model.draw([model.numbers(start.rstrip()) for start in starts], sampler)
-        return [
-            Sample(whole_sentences(wish.prefix + model.text(line.text)), line) for line in lines
-        ]
+        texts = ((wish.prefix + model.text(one.text), one.text[-1] == model.end) for one in lines)
+        return list(map(Sample, starmap(whole_sentences, texts), lines))
 
     def batches(
         self, wish: Wish, seed: int, sizes: Iterable[int], least_share: float

@@ -1,5 +1,6 @@
 """The config of `senti train`: which systems suit a file, and how long each trains."""
 
+from collections import Counter
 from collections.abc import Mapping
 from functools import reduce
 from pathlib import Path
@@ -30,7 +31,7 @@ AS_INSPECTED = Splitting(
 CLASSIFIER_TOKENS, RNNLM_TOKENS, EDITOR_TOKENS = 2_000_000, 5_000_000, 3_000_000
 CRITIC_EPOCHS, CRITIC_FLOOR = 2, 6000  # sentences; reading more, it learns a corpus by heart
 LANGUAGE_SAMPLE, ENGLISH_SHARE = 300, 0.8  # sentences, and the least share that must be English
-PRETRAINED_GENERATOR = "sentigan_lm"
+SHORT_SENTENCE, FEWEST_SHORT = 30, 20  # words; of a label, for a pretrained generator to learn from
 NAMED_BASES = (None, "english", "none")
 Values = Mapping[str, Any]
 
@@ -70,9 +71,13 @@ def generator_choice(inspection: Inspection, base: str | None, changes: Values) 
     for name in ("sentigan", "rnnlm"):
         if entry(changes, "systems", name) is not None:
             return "sentigan", f"the config sets systems.{name}"
-    if is_in_english(inspection):
-        return PRETRAINED_GENERATOR, "the reviews are English"
-    return "sentigan", "much of this text is not English"
+    if not is_in_english(inspection):
+        return "sentigan", "much of this text is not English"
+    train = inspection.splits["train"]
+    short = Counter(one.label for one in train if len(one.text.split()) <= SHORT_SENTENCE)
+    if min(short[label] for label in inspection.labels) < FEWEST_SHORT:
+        return "sentigan", f"a label has hardly a sentence of up to {SHORT_SENTENCE} words"
+    return "sentigan_lm", "the reviews are English"
 
 
 def planned(

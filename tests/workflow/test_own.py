@@ -139,6 +139,7 @@ def test_a_bad_config_is_named_before_anything_is_written(out, config, message):
 ENGLISH = [(f"The kettle number {n} was a very good one.", n % 2) for n in range(200)]
 GERMAN = [(f"Der Kessel Nummer {n} war wirklich nicht schlecht.", n % 2) for n in range(200)]
 MOODS = [(text, ["calm", "angry"][label]) for text, label in ENGLISH]
+RAMBLING = [(text.replace(".", " and ") * 4, label) for text, label in ENGLISH]
 EDITING = {"systems": {"editor": {"settings": {"epochs": 3}}}}
 
 
@@ -172,6 +173,7 @@ def test_the_rewriter_suits_the_file_and_the_reason_is_given(rows, base, config,
         (MOODS, None, EDITING, "sentigan_lm", "are English"),
         (ENGLISH, "none", None, "sentigan", "`none`"),
         (GERMAN, None, None, "sentigan", "not English"),
+        (RAMBLING, None, None, "sentigan", "hardly a sentence"),
         (ENGLISH, None, {"systems": {"rnnlm": {}}}, "sentigan", "systems.rnnlm"),
     ],
 )
