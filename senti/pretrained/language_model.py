@@ -132,10 +132,10 @@ class LanguageModel:
         tokens = self.padded(prompts, max(map(len, prompts)) + sampler.longest, -1)
         is_drawn, said = tokens < 0, torch.zeros_like(tokens)  # the stems of what was drawn
         allowed = torch.cat([self.shortlist, tokens[~is_drawn]]).unique()
-        output, memory = self.network.output[allowed].T, dict[int, Tensor]()
+        output, memory = self.network.output[allowed].T, self.network.new_memory()
         self.network(tokens[:1, :shared], memory)
-        memory = {layer: one.expand(-1, len(prompts), -1, -1, -1) for layer, one in memory.items()}
         rows = torch.arange(len(prompts), device=self.device)  # those that are still in the batch
+        memory.keep(torch.zeros_like(rows))
         going = torch.ones_like(rows, dtype=torch.bool)
         surprises = torch.zeros(len(prompts), device=self.device)
         for position in range(shared + 1, tokens.shape[1]):
@@ -154,8 +154,7 @@ class LanguageModel:
                 break
             if (count := rounded(int(going.sum()), ROUND_ROWS)) < len(rows):
                 staying = going.argsort(descending=True, stable=True)[:count]
-                for layer, kept in memory.items():
-                    memory[layer] = kept.index_select(1, staying)
+                memory.keep(staying)
                 rows, going = rows[staying], going[staying]
         texts = (row[len(p) :] for p, row in zip(prompts, tokens.tolist(), strict=True))
         return [

@@ -24,6 +24,7 @@ PROJECTIONS = {
 }
 UNSUPPORTED = ("attention_bias", "mlp_bias", "rope_scaling")
 ADAPTER_SCALE = 2
+GROWTH = 8  # tokens
 
 
 def llama_config(folder: Path) -> dict:
@@ -46,9 +47,29 @@ def llama_config(folder: Path) -> dict:
 
 
 class Positions(NamedTuple):
+    places: slice
     cos: Tensor  # (length, head size), of the rotary angles
     sin: Tensor  # likewise, and negative in the first half
-    mask: Tensor  # (heads of a group × length, so far): −∞ for what lies ahead
+    mask: Tensor  # (heads of a group × length, room): −∞ for what lies ahead
+
+
+class Memory:
+    """Each layer's keys and values (2, rows, groups, room, head size), of `length` tokens."""
+
+    def __init__(self, layers: list[Tensor]) -> None:
+        self.layers, self.length = layers, 0
+
+    def make_room(self, more: int) -> int:
+        """It grows in steps, since copying it for each token would take a quarter of the time."""
+        self.length += more
+        if (missing := self.length - self.layers[0].shape[3]) > 0:
+            for number, layer in enumerate(self.layers):
+                self.layers[number] = F.pad(layer, (0, 0, 0, max(missing, GROWTH)))
+        return self.layers[0].shape[3]
+
+    def keep(self, rows: Tensor) -> None:
+        for number, layer in enumerate(self.layers):
+            self.layers[number] = layer.index_select(1, rows)
 
 
 class Projection(nn.Module):
@@ -94,22 +115,23 @@ class Layer(nn.Module):
         self.heads, self.groups = config["num_attention_heads"], config["num_key_value_heads"]
         self.epsilon = config["rms_norm_eps"]
 
-    def forward(self, x: Tensor, at: Positions, past: Tensor | None) -> tuple[Tensor, Tensor]:
-        """States (rows × length, size), and keys and values (2, rows, groups, so far, head)."""
+    def forward(self, x: Tensor, at: Positions, memory: Tensor | None) -> Tensor:
+        """States (rows × length, size). Their keys and values go into `memory`, if there is one."""
         length, head_size = at.cos.shape
         projected = self.attend(F.rms_norm(x, x.shape[1:], self.norms[0], self.epsilon))
         heads = projected.view(-1, length, self.heads + 2 * self.groups, head_size).transpose(1, 2)
         turned, value = heads.split([self.heads + self.groups, self.groups], 1)
         turned = torch.addcmul(turned * at.cos, turned.roll(head_size // 2, 3), at.sin)
         query, key = turned.split([self.heads, self.groups], 1)
-        memory = torch.stack([key, value])
-        keys, values = memory = memory if past is None else torch.cat([past, memory], 3)
+        if memory is not None:
+            memory[0, :, :, at.places], memory[1, :, :, at.places] = key, value
+            key, value = memory
         # The heads that share a key are one matrix. For short texts this beats torch's own kernel.
-        scores = (query.reshape(len(query), self.groups, -1, head_size) / head_size**0.5) @ keys.mT
-        mixed = ((scores + at.mask).softmax(3) @ values).view_as(query).transpose(1, 2)
+        scores = (query.reshape(len(query), self.groups, -1, head_size) / head_size**0.5) @ key.mT
+        mixed = ((scores + at.mask).softmax(3) @ value).view_as(query).transpose(1, 2)
         x = x + self.attended(mixed.reshape(len(x), -1))
         gate, up = self.widen(F.rms_norm(x, x.shape[1:], self.norms[1], self.epsilon)).chunk(2, 1)
-        return x + self.narrow(F.silu(gate) * up), memory
+        return x + self.narrow(F.silu(gate) * up)
 
 
 class Llama(nn.Module):
@@ -133,24 +155,27 @@ class Llama(nn.Module):
             self.register_buffer(name, tensor, persistent=False)
         self.head_size = config.get("head_dim") or len(norm) // config["num_attention_heads"]
 
-    def positions(self, first: int, length: int) -> Positions:
+    def positions(self, first: int, length: int, room: int) -> Positions:
         speeds = self.config["rope_theta"] ** -(torch.arange(0, self.head_size, 2) / self.head_size)
         angles = torch.arange(first, first + length).outer(speeds)
         cos, sin = angles.cos().repeat(1, 2), torch.cat([-angles.sin(), angles.sin()], 1)
-        future = torch.full((length, first + length), -torch.inf).triu(first + 1)
+        future = torch.full((length, room), -torch.inf).triu(first + 1)
         sharing = self.config["num_attention_heads"] // self.config["num_key_value_heads"]
-        return Positions(*(part.to(self.norm) for part in (cos, sin, future.repeat(sharing, 1))))
+        parts = (part.to(self.norm) for part in (cos, sin, future.repeat(sharing, 1)))
+        return Positions(slice(first, first + length), *parts)
 
-    def forward(self, tokens: Tensor, memory: dict[int, Tensor] | None = None) -> Tensor:
-        """Tokens (rows, length) to states (rows × length, size).
+    def new_memory(self) -> Memory:
+        """For one row."""
+        empty = self.norm.new_zeros(2, 1, self.config["num_key_value_heads"], 0, self.head_size)
+        return Memory([empty] * len(self.layers))
 
-        They go on from the keys and values that `memory` has for each layer, and add their own.
-        """
-        memory = {} if memory is None else memory
-        at = self.positions(memory[0].shape[3] if memory else 0, tokens.shape[1])
+    def forward(self, tokens: Tensor, memory: Memory | None = None) -> Tensor:
+        """Tokens (rows, length) to states (rows × length, size). They go on from `memory`."""
+        first, length = memory.length if memory else 0, tokens.shape[1]
+        at = self.positions(first, length, memory.make_room(length) if memory else length)
         x = self.embedding[tokens.flatten()]
         for number, layer in enumerate(self.layers):
-            x, memory[number] = layer(x, at, memory.get(number))
+            x = layer(x, at, memory.layers[number] if memory else None)
         return F.rms_norm(x, x.shape[1:], self.norm, self.config["rms_norm_eps"])
 
     def fold(self) -> None:
