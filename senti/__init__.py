@@ -44,9 +44,9 @@ def augment(
 
     try:
         return command.augment(
-            Path(reviews) if isinstance(reviews, str | PathLike) else reviews,
-            None if out is None else Path(out),
-            None if model is None else Path(model),
+            reviews,
+            out,
+            model,
             lambda lines: print(*lines, sep="\n", flush=True),
             **reading(text, label, scale, encoding),
         )

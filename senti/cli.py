@@ -3,7 +3,6 @@
 import gzip
 import json
 import os
-import shutil
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -16,6 +15,7 @@ import click
 
 import senti
 from senti.errors import SentiError
+from senti.saving import replacing, suffix
 
 MODEL = click.argument("model")
 OUT = click.option(
@@ -52,15 +52,9 @@ def load(path: str, ability: str) -> Any:
     return model
 
 
-def suffix(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
-
-
 @contextmanager
 def output(path: Path | None) -> Iterator[Any]:
     """Standard output, a device, or a file that is replaced only once all has been written."""
-    from senti.files import atomic
-
     if path is None or path == STANDARD:
         try:
             yield sys.stdout.buffer
@@ -72,14 +66,8 @@ def output(path: Path | None) -> Iterator[Any]:
         with path.open("wb") as device:
             yield device
     else:
-        with atomic(path.resolve()) as file:
-            if path.exists():
-                shutil.copymode(path, file.name)
-            if path.suffix.lower() != ".gz":
-                yield file
-            else:
-                with gzip.GzipFile(path, "wb", fileobj=file, mtime=0) as packed:
-                    yield packed
+        with replacing(path) as file:
+            yield file
 
 
 def print_lines(lines: Iterable[str], path: Path | None = None) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import random
+from datetime import datetime
 from itertools import count
 
 import numpy as np
@@ -20,6 +21,9 @@ from senti.augmenting.making import Turner
 from senti.augmenting.results import write_results
 from senti.cli import main
 from senti.data.sentences import OPPOSITE, SIDES, Sentence, write_sentences
+from senti.generating import Exhausted
+from senti.methods import reviser
+from senti.pretrained import critic
 from senti.rewriting import Revision, Rewriter
 
 WORDS = {"negative": ["awful", "poor", "dull"], "positive": ["great", "fine", "lovely"]}
@@ -141,6 +145,12 @@ def test_json_keeps_its_lists_and_values(taught, tmp_path):
     assert [row["label"] for row in out[-2:]] == [0, 1]
 
 
+def test_a_whole_number_of_json_stays_whole_above_empty_cells(taught, tmp_path):
+    table().assign(votes=3).to_json(tmp_path / "in.json", orient="records")
+    senti.augment(tmp_path / "in.json", tmp_path / "out.csv", label="Stars")
+    assert (tmp_path / "out.csv").read_text().splitlines()[1].endswith(",1,3,real,")
+
+
 def test_nested_text_loses_no_other_value(taught, tmp_path):
     rows = [{"tags": ["a"], "review": {"text": r.text}, "label": r.label} for r in reviews()]
     (tmp_path / "in.json").write_text(json.dumps(rows))
@@ -206,7 +216,9 @@ def test_given_models_are_tested_only_on_rows_they_never_read(tmp_path, monkeypa
     for name in ("rewriter", "generator"):
         (tmp_path / f"{name}.safetensors").touch()
     monkeypatch.setattr(command, "load_model", lambda *_: Swapper())
-    parts = choice.split(rows, command.trained_in(tmp_path, tmp_path, SIDES).used_in)
+    models = command.trained_in(tmp_path, tmp_path, SIDES)
+    parts = choice.split(rows, models.used_in)
+    assert not models.pretrained
     assert list(map(set, parts)) == [set(rows[:70]), set(rows[70:80]), set(rows[80:])]
     with pytest.raises(senti.SentiError, match="these reviews have bad, good"):
         command.trained_in(tmp_path, tmp_path, ["good", "bad"])
@@ -219,13 +231,123 @@ def test_a_review_is_turned_without_the_sentences_that_cannot_be():
     assert turned == {turnable: Sentence("I bought it. An great lamp.", "positive", turnable.text)}
 
 
-def test_a_generator_that_runs_dry_gives_as_many_of_each_label():
-    class Dry:
-        def stream(self, label, n, seed):
-            yield from ["a", "b", "c"][: 2 if label == "positive" else 3]
-            raise senti.SentiError("dry")
+def test_a_generator_that_runs_dry_stops_early_with_as_many_of_each_label(caplog):
+    drawn = []
 
-    assert [row.label for row in making.samples(Dry(), SIDES, 9, 0)] == [*SIDES, *SIDES]
+    class Dry:
+        error = Exhausted("dry")
+
+        def stream(self, label, n, seed):
+            for number in range(2 if label == "positive" else n):
+                drawn.append(label)
+                yield f"text {number}"
+            raise self.error
+
+    assert [row.label for row in making.samples(Dry(), SIDES, 250, 0)] == [*SIDES, *SIDES]
+    assert drawn.count("negative") == 3 and "each label gets 2, not 250" in caplog.text
+    Dry.error = senti.SentiError("cannot fetch the model")
+    with pytest.raises(senti.SentiError, match="cannot fetch"):
+        making.samples(Dry(), SIDES, 250, 0)
+
+
+@pytest.mark.parametrize(
+    "ending", ["My order number is 48213 and nobody answers.", "Regards, Priya Ramaswamy."]
+)
+def test_every_copy_of_a_private_sentence_goes(ending):
+    copies = [ending.lower(), *[ending] * 6, ending.upper()]
+    rows = [r._replace(text=f"{r.text} {copy}") for r, copy in zip(reviews(8), copies, strict=True)]
+    assert list(making.public_sentences(rows).values()) == [[r.text] for r in reviews(8)]
+
+
+def test_a_number_in_many_different_sentences_is_a_products():
+    rows = [r._replace(text=f"{r.text[:-1]}, the 48213.") for r in reviews(8)]
+    assert list(making.public_sentences(rows).values()) == [[r.text] for r in rows]
+
+
+def test_lines_without_end_marks_stay_apart(tmp_path):
+    review = Sentence("Such great sound\nSetup was easy.  It works\r\nBuy it", "positive")
+    expected = "Such great sound\nSetup was easy. It works\nBuy it"
+    assert Turner(Swapper()).turned([review])[review].text == expected.replace("great", "awful")
+    lessons = making.Workshop(tmp_path, [review], {}).lessons("prompted_lm")
+    assert json.loads(lessons.read_text())["text"] == expected
+
+
+def test_run_ons_are_rewritten_without_samples(taught, caplog):
+    frame = senti.augment(table().assign(Review=lambda t: "and so on " * 10 + t.Review)[:60])
+    assert frame.origin.value_counts().to_dict() == {"real": 60, "rewritten": 60}
+    assert not taught and "No rows are generated" in caplog.text
+
+
+def test_a_generator_that_cannot_be_fetched_fails_before_any_rewriting(taught, monkeypatch):
+    def offline(*_):
+        raise senti.SentiError("cannot fetch the model")
+
+    monkeypatch.setattr(making.Workshop, "model", offline)
+    monkeypatch.setattr(Swapper, "revise_chunk", lambda *_: pytest.fail("it rewrote"))
+    with pytest.raises(senti.SentiError, match="cannot fetch"):
+        senti.augment(table())
+
+
+def test_rows_of_word_level_models_must_prove_their_gain(taught, tmp_path):
+    given = {"turner": Turner(Swapper()), "generator": Writer()}
+    for pretrained, mix in [(True, ALL), (False, NOTHING)]:
+        models = adding.Models(tmp_path, pretrained=pretrained, **given)
+        assert adding.new_rows(reviews(), models).mix == mix
+
+
+def test_english_shares_the_critics_engine_and_leaves_its_labels(monkeypatch):
+    shared = reviser.Reviser(reviser.Settings(), None, {}, frozenset(), [], [])
+    shared.engine = object()
+    monkeypatch.setattr(critic, "english", lambda: shared)
+    rewriter = Turner(adding.english(["good", "bad"], "cpu")).rewriter
+    assert rewriter.engine is shared.engine
+    assert (rewriter.labels, shared.labels) == (["bad", "good"], list(SIDES))
+
+
+@pytest.mark.parametrize("kind", ["csv", "jsonl", "xlsx", "parquet"])
+def test_unusual_columns_are_kept(taught, tmp_path, kind):
+    given = table().assign(
+        sparse=pd.arrays.SparseArray([7] * 63),
+        span=pd.interval_range(0, 63),
+        bin=pd.cut(range(63), [-1, 30, 70]),
+        mixed=[1, "a", 2.5] * 21,
+        when=pd.Timestamp("2018-07-31", tz="UTC"),
+        Review=lambda t: t.Review.astype("category"),
+    )
+    frame = senti.augment(given, path := tmp_path / f"out.{kind}", text="Review", label="Stars")
+    readers = {"csv": pd.read_csv, "xlsx": pd.read_excel, "parquet": pd.read_parquet}
+    written = readers[kind](path) if kind in readers else pd.read_json(path, lines=True)
+    for own in (frame, written):
+        assert (own["sparse"][0], str(own.span[0]), str(own.bin[0])) == (7, "(0, 1]", "(-1, 30]")
+        assert own[["sparse", "span", "bin", "mixed", "when"]][63:].isna().all(axis=None)
+        assert own.Review.iloc[-1] == "A lovely bench."
+
+
+def test_a_workbook_keeps_its_dates_booleans_and_texts(taught, tmp_path):
+    book, day = openpyxl.Workbook(), datetime(2018, 7, 31)
+    rows = [[r.text, r.label, day, i % 2 == 0, "12", i or "n/a"] for i, r in enumerate(reviews())]
+    for row in [["Export"], [], ["text", "label", "day", "seen", "code", "n"], rows[0], []]:
+        book.active.append(row)
+    for row in rows[1:]:
+        book.active.append(row)
+    book.save(tmp_path / "in.xlsx")
+    senti.augment(tmp_path / "in.xlsx", tmp_path / "out.xlsx")
+    written = list(openpyxl.load_workbook(tmp_path / "out.xlsx").active.values)
+    assert repr([list(row[:6]) for row in written[1:61]]) == repr(rows)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "message"),
+    [
+        ({"reviews": [1]}, "a DataFrame or a path, not list"),
+        ({"scale": 5}, "scale: "),
+        ({"out": 5}, "`out` must be a path"),
+        ({"model": Swapper()}, "`model` must be"),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_named(wrong, message):
+    with pytest.raises(senti.SentiError, match=message):
+        senti.augment(**{"reviews": table()} | wrong)
 
 
 @given(st.randoms(use_true_random=False))

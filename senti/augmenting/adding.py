@@ -1,25 +1,29 @@
 """From labelled reviews to the new rows that are worth adding, and the gain that they bring."""
 
+import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import fmean
 from typing import Any, NamedTuple
+
+from ctranslate2 import get_cuda_device_count
 
 from senti.augmenting import choice
 from senti.augmenting.choice import NOTHING, Gain, Mix, Stock
-from senti.augmenting.making import Turner, Workshop, samples, within
+from senti.augmenting.language import mostly_english
+from senti.augmenting.making import Turner, Workshop, altered, samples, within
 from senti.data.inspection import MOST_LABELS
 from senti.data.labels import two_sides
 from senti.data.privacy import digest
 from senti.data.sentences import Sentence
 from senti.data.settings import Split
-from senti.data.text import is_english
 from senti.errors import SentiError
 from senti.methods import ENGLISH
+from senti.pretrained import critic
 from senti.training.model_file import load_model
 
+log = logging.getLogger(__name__)
 FEWEST_REVIEWS = 20  # different ones, of each label
 SAMPLES = 250  # of each label
 REWRITTEN_CHARACTERS = 300_000
@@ -36,7 +40,7 @@ SETTINGS: dict[str, dict[str, Any]] = {
     "rnnlm": {"hidden_size": 128, "shared_epochs": 6, "epochs": 4, "batch_size": 32},
     "editor": {"filler_size": 96, "dropout": 0.25, "epochs": 6, "margin": 2, "edit_cost": 4},
 }
-LANGUAGE_SAMPLE, ENGLISH_SHARE = 300, 0.8  # reviews, and the least share that must be English
+SHORT_SENTENCE, FEWEST_SHORT = 25, 5  # words that fit prompted_lm's `longest`; such, of a label
 Say = Callable[[Iterable[str]], None]
 
 
@@ -75,6 +79,7 @@ class Models:
     code: str = ""  # a fingerprint: models in the folder that have it are kept
     turner: Turner | None = None
     generator: Any = None
+    pretrained: bool = True  # false if a given model is of the word-level kind
     used_in: Callable[[Sentence], Split | None] = lambda _: None
 
     def stock(self, reviews: list[Sentence], lessons: list[Sentence], in_english: bool) -> Stock:
@@ -83,22 +88,40 @@ class Models:
         turner = self.turner
         if not turner and in_english and two_sides(labels):
             turner = Turner(english(labels, self.device))
+        # In this order, whatever has to be fetched is fetched before any long work.
+        generated = self.generated(workshop, labels, in_english)
         turner = turner or Turner(workshop.model("editor"))
-        rewrites = turner.turned(within(reviews, REWRITTEN_CHARACTERS))
+        return Stock(turner.turned(within(reviews, REWRITTEN_CHARACTERS)), generated)
+
+    def generated(self, workshop: Workshop, labels: list[str], in_english: bool) -> list[Sentence]:
+        if in_english and not self.generator and (label := long_winded(workshop, labels)):
+            log.warning(
+                "No rows are generated: the %s reviews have hardly a sentence of up to %d words "
+                "for the generator to learn from.",
+                label,
+                SHORT_SENTENCE,
+            )
+            return []
         generator = self.generator or workshop.model("prompted_lm" if in_english else "rnnlm")
-        return Stock(rewrites, samples(generator, labels, SAMPLES, self.seed))
+        return samples(generator, labels, SAMPLES, self.seed)
+
+
+def long_winded(workshop: Workshop, labels: Sequence[str]) -> str | None:
+    """A label with too few sentences that `prompted_lm` can learn from."""
+    short = Counter(
+        review.label
+        for review, own in workshop.public.items()
+        for text in own
+        if len(text.split()) <= SHORT_SENTENCE
+    )
+    return next((label for label in labels if short[label] < FEWEST_SHORT), None)
 
 
 def english(labels: Sequence[str], device: str) -> Any:
     """The shipped rewriter, under the user's names for the two sides."""
-    model = load_model(ENGLISH, device)
-    model.labels = two_sides(labels)
-    return model
-
-
-def mostly_english(reviews: Sequence[Sentence]) -> bool:
-    some = reviews[:LANGUAGE_SAMPLE]
-    return fmean(is_english(review.text[:1000]) for review in some) >= ENGLISH_SHARE
+    on_gpu = device != "cpu" and get_cuda_device_count()
+    model = load_model(ENGLISH, device) if on_gpu else critic.english()
+    return altered(model, labels=two_sides(labels))
 
 
 def lessons_from(train: Sequence[Sentence], characters: int) -> list[Sentence]:
@@ -140,7 +163,7 @@ def new_rows(given: Iterable[Sentence], models: Models, say: Say = lambda _: Non
     check_enough(reviews := choice.distinct(given))
     parts = choice.split(reviews, models.used_in)
     in_english = mostly_english(reviews)
-    suits = in_english and two_sides({review.label for review in reviews})
+    suits = in_english and models.pretrained and two_sides({review.label for review in reviews})
     train, valid, test = map(len, parts)
     say(
         [
@@ -149,7 +172,12 @@ def new_rows(given: Iterable[Sentence], models: Models, say: Say = lambda _: Non
         ]
     )
     if not suits:
-        say(["Expect little: senti is at its best on English that is negative or positive."])
+        say(
+            [
+                "Expect little: senti is at its best on English that is negative or positive, "
+                "and with its pretrained models."
+            ]
+        )
     lessons = lessons_from(parts.train, PRETRAINED_LESSONS if in_english else WORD_LEVEL_LESSONS)
     stock = without_repeats(models.stock(reviews, lessons, in_english), reviews)
     mix = choice.chosen_mix(stock, parts, choice.usual_mix(reviews) if suits else NOTHING)

@@ -1,8 +1,8 @@
 """`senti augment`: from the user's table, and any models of theirs, to a file and a report."""
 
-import shutil
 from collections import Counter
 from collections.abc import Collection, Iterator
+from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
@@ -11,15 +11,17 @@ import pandas as pd
 
 from senti.augmenting.adding import Models, Outcome, Say, new_rows
 from senti.augmenting.making import Turner
-from senti.augmenting.table import FORMATS, GENERATED, REWRITTEN, Sheet, kind_of
+from senti.augmenting.table import FORMATS, GENERATED, REWRITTEN, Sheet
 from senti.data.privacy import digest
 from senti.data.sentences import Sentence, read_sentences
 from senti.data.settings import Reading, Split
 from senti.data.text import split_sentences
 from senti.errors import SentiError
-from senti.files import atomic
+from senti.methods.reviser import Reviser
 from senti.report.layout import Paths
+from senti.saving import replacing, suffix
 from senti.training.model_file import load_model
+from senti.workflow.plan import validated
 from senti.workflow.recipe import CORPUS
 
 WARNING = (
@@ -30,6 +32,8 @@ WARNING = (
 
 def trained_in(run: Path, folder: Path, labels: Collection[str]) -> Models:
     """The models in a folder of `senti train`, which also holds the text that they read."""
+    from senti.pretrained.generator import PromptedGenerator  # which brings torch
+
     corpus = Paths(run / "work/results", CORPUS)
     models = [run / f"{name}.safetensors" for name in ("rewriter", "generator")]
     splits = {
@@ -55,11 +59,20 @@ def trained_in(run: Path, folder: Path, labels: Collection[str]) -> Models:
         found = {uses.get(digest(text)) for text in split_sentences(review.text)}
         return "train" if "train" in found else "valid" if "valid" in found else None
 
-    return Models(folder, turner=Turner(rewriter), generator=generator, used_in=used_in)
+    pretrained = isinstance(rewriter, Reviser) and isinstance(generator, PromptedGenerator)
+    return Models(
+        folder, turner=Turner(rewriter), generator=generator, pretrained=pretrained, used_in=used_in
+    )
+
+
+def as_path(value: Any, wanted: str) -> Path:
+    if not isinstance(value, str | PathLike):
+        raise SentiError(f"{wanted}, not {type(value).__name__}")
+    return Path(value)
 
 
 def check_out(out: Path, source: Path | pd.DataFrame) -> None:
-    if kind_of(out) not in FORMATS:
+    if suffix(out) not in FORMATS:
         raise SentiError(f"--out must end in one of {', '.join(FORMATS)}, unlike {out}")
     if isinstance(source, Path) and source.exists():
         is_same = out.exists() and out.samefile(source)
@@ -91,12 +104,14 @@ def summary(sheet: Sheet, outcome: Outcome) -> Iterator[str]:
     yield WARNING
 
 
-def augment(
-    source: Path | pd.DataFrame, out: Path | None, model: Path | None, say: Say, **reading: Any
-) -> pd.DataFrame:
+def augment(source: Any, out: Any, model: Any, say: Say, **reading: Any) -> pd.DataFrame:
+    if not isinstance(source, pd.DataFrame):
+        source = as_path(source, "the reviews must be a DataFrame or a path")
+    out = None if out is None else as_path(out, "`out` must be a path")
+    model = None if model is None else as_path(model, "`model` must be a folder's path")
     if out:
         check_out(out, source)
-    sheet = Sheet(source, Reading(**reading))
+    sheet = Sheet(source, validated(Reading, reading))
     if out:
         sheet.check_fits(out)
     say([sheet.description])
@@ -106,9 +121,7 @@ def augment(
         outcome = new_rows(sheet.reviews, models, say)
     frame, lines = sheet.extended(outcome.new), list(summary(sheet, outcome))
     if out:
-        with atomic(out.resolve()) as file:
-            if out.exists():
-                shutil.copymode(out, file.name)
+        with replacing(out) as file:
             file.write(sheet.content(frame, out))
     say(lines)
     gain = outcome.gain and outcome.gain._asdict()

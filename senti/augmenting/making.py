@@ -2,10 +2,11 @@
 
 import logging
 import sys
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,10 @@ from tqdm import tqdm
 from senti import methods
 from senti.data.privacy import private_sentences
 from senti.data.sentences import Sentence, next_labels, write_sentences
+from senti.data.splits import identity
 from senti.data.spreadsheet import FORMULA_STARTS
 from senti.data.text import split_sentences
-from senti.errors import SentiError
-from senti.generating import Generator
+from senti.generating import Exhausted, Generator
 from senti.methods.reviser import Reviser
 from senti.rewriting import Revision, Rewriter, chunks
 from senti.settings import ClassifierSettings
@@ -48,11 +49,26 @@ def within(reviews: Iterable[Sentence], characters: int) -> list[Sentence]:
 def public_sentences(reviews: Sequence[Sentence]) -> dict[Sentence, list[str]]:
     """Each review's sentences, without those that hold something private."""
     parts = {review: split_sentences(review.text) for review in reviews}
-    private = private_sentences(list(parts.values()))
-    return {review: [s for s in own if s not in private] for review, own in parts.items()}
+    # A repeat is no second witness, so a sentence counts, in all its spellings, for one review.
+    owners: dict[str, Sentence] = {}
+    witnesses = defaultdict[Sentence, dict[str, None]](dict)
+    for review, own in parts.items():
+        for text in own:
+            witnesses[owners.setdefault(identity(text), review)][text] = None
+    private = set(map(identity, private_sentences([list(own) for own in witnesses.values()])))
+    return {r: [s for s in own if identity(s) not in private] for r, own in parts.items()}
 
 
-def no_formula(text: str) -> str:
+def joined(sentences: Sequence[str]) -> str:
+    """With a line break where a space would make two sentences one."""
+    parts = list(sentences[:1])
+    for first, second in pairwise(sentences):
+        apart = split_sentences(first) + split_sentences(second)
+        parts += [" " if split_sentences(f"{first} {second}") == apart else "\n", second]
+    return "".join(parts)
+
+
+def without_formula_marks(text: str) -> str:
     """A spreadsheet would run a text that starts with one of these marks."""
     while (text := text.lstrip()).startswith(FORMULA_STARTS):
         text = text[1:]
@@ -66,6 +82,13 @@ def turned_sentence(revision: Revision) -> str:
     return revision.text if revision.status != "unsure" and confidence >= least else ""
 
 
+def altered(reviser: Reviser, **changes: Any) -> Reviser:
+    """A copy that shares the engine, which is large. Its base is fetched now, if need be."""
+    copy = replace(reviser, **changes)
+    copy.engine = reviser.engine
+    return copy
+
+
 @dataclass
 class Turner:
     """A rewriter turns a text whole or not at all. This turns what it can, and drops the rest."""
@@ -76,7 +99,7 @@ class Turner:
     def __post_init__(self) -> None:
         if isinstance(self.rewriter, Reviser):
             settings = self.rewriter.settings.model_copy(update={"least_confidence": 0})
-            self.rewriter = replace(self.rewriter, settings=settings)
+            self.rewriter = altered(self.rewriter, settings=settings)
 
     def learn(self, wanted: Iterable[tuple[str, str]]) -> None:
         new = [key for key in dict.fromkeys(wanted) if key not in self.known]
@@ -96,7 +119,9 @@ class Turner:
             label = to[review.label]
             sentences = [new for text in own if (new := self.known[text, label])]
             if set(sentences) - set(own):
-                found[review] = Sentence(no_formula(" ".join(sentences)), label, review.text)
+                found[review] = Sentence(
+                    without_formula_marks(joined(sentences)), label, review.text
+                )
         return found
 
 
@@ -104,18 +129,21 @@ def samples(generator: Generator, labels: Sequence[str], n: int, seed: int) -> l
     """Up to `n` of each label, in turns, and as many of each.
 
     With more of one label, a classifier would learn that the generator's style means that label.
+    The labels are drawn side by side, so little is drawn in vain if one of them runs dry.
     """
-    found: list[list[Sentence]] = []
+    found: list[Sentence] = []
     with progress("Generating", n * len(labels)) as bar:
-        for label in labels:
-            found.append([])
-            try:
-                for text in generator.stream(label, min([n, *map(len, found[:-1])]), seed):
-                    found[-1].append(Sentence(no_formula(text), label))
-                    bar.update()
-            except SentiError as error:
-                log.warning("Fewer rows were generated: %s", error)
-    return list(chain.from_iterable(zip(*found, strict=False)))
+        try:
+            for texts in zip(*(generator.stream(label, n, seed) for label in labels), strict=False):
+                found += map(Sentence, map(without_formula_marks, texts), labels)
+                bar.update(len(labels))
+        except Exhausted:
+            log.warning(
+                "The generator ran out of sound texts for a label, so each label gets %d, not %d.",
+                len(found) // len(labels),
+                n,
+            )
+    return found
 
 
 @dataclass
@@ -139,7 +167,7 @@ class Workshop:
         lessons = [
             Sentence(text, review.label)
             for review, own in self.public.items()
-            for text in filter(None, [" ".join(own)] if is_whole else own)
+            for text in filter(None, [joined(own)] if is_whole else own)
         ]
         write_sentences(path := self.folder / f"{method}.jsonl", lessons)
         return path

@@ -1,12 +1,13 @@
 """The user's table: the reviews in its rows, the table with new rows below, and its file."""
 
-import gzip
 import io
 import json
 import re
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from datetime import date, datetime, time, timedelta
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
@@ -17,20 +18,17 @@ from senti.data import reviews as reading
 from senti.data.labels import rating, tidy
 from senti.data.sentences import Sentence
 from senti.data.settings import Reading
-from senti.data.spreadsheet import WORKBOOK, as_text, decoded, naming
+from senti.data.spreadsheet import WORKBOOK, Rows, as_text, decoded, filled, naming, workbook_sheet
 from senti.data.tables import JSON, Table, gunzipped, json_documents, load, unwrapped
 from senti.data.text import plain
 from senti.errors import SentiError
+from senti.saving import suffix
 
 REAL, GENERATED, REWRITTEN = ORIGINS = "real", "generated", "rewritten"
 SEPARATORS = {".csv": ",", ".tsv": "\t"}
 FORMATS = (*SEPARATORS, *JSON, ".xlsx", ".parquet")
 SHEET_ROWS, SHEET_CELL = 1_000_000, 32_767  # Excel's limits, with room for the new rows
 LARGEST_EXACT = 1e15  # a longer number would be rounded by a spreadsheet
-
-
-def kind_of(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
 def unique(names: Iterable[Any]) -> list[Any]:
@@ -53,12 +51,34 @@ def typed(cells: pd.Series) -> pd.Series:
     return cells
 
 
+def unpacked(path: Path) -> bytes:
+    return gunzipped(path.read_bytes()) if path.suffix.lower() == ".gz" else path.read_bytes()
+
+
+def workbook_frame(path: Path, rows: Rows) -> pd.DataFrame:
+    """`rows`, which end the workbook's table, with its numbers, dates and booleans as such."""
+    from openpyxl import load_workbook
+
+    place, texts = workbook_sheet(content := unpacked(path))
+    with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
+        book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+        sheet = next(sheet for sheet in book.worksheets if sheet._worksheet_path == place)
+        sheet.reset_dimensions()
+        cells = [
+            [text if isinstance(value, str) else value for value, text in zip(*row, strict=True)]
+            for row in zip(sheet.values, texts, strict=True)
+            if filled(row[1])
+        ]
+    frame = pd.DataFrame(cells[-len(rows) :], dtype=object)
+    return frame.apply(lambda c: c.convert_dtypes() if c.dropna().map(type).nunique() == 1 else c)
+
+
 def stored_frame(path: Path, encoding: str) -> pd.DataFrame | None:
     """Of a format whose cells have types of their own, such as lists."""
-    if not path.is_file() or kind_of(path) not in (".parquet", *JSON):
+    if not path.is_file() or suffix(path) not in (".parquet", *JSON):
         return None
-    content = gunzipped(path.read_bytes()) if path.suffix.lower() == ".gz" else path.read_bytes()
-    if kind_of(path) == ".parquet":
+    content = unpacked(path)
+    if suffix(path) == ".parquet":
         return pd.read_parquet(io.BytesIO(content), dtype_backend="numpy_nullable")
     with suppress(SentiError):  # some dumps hold Python's literals
         records = json_documents(decoded(content, encoding), json.JSONDecoder())
@@ -77,6 +97,10 @@ def flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, A
 
 def nullable(column: pd.Series) -> pd.Series:
     """So that an empty cell below turns no 5 into 5.0."""
+    if isinstance(column.dtype, pd.SparseDtype):
+        column = column.sparse.to_dense()
+    if isinstance(column.dtype, pd.IntervalDtype):
+        return column.astype(object)
     return column.convert_dtypes() if column.dtype.kind in "iub" else column
 
 
@@ -104,7 +128,7 @@ class Sheet:
             f"Text: column {found.text_column!r}. "
             f"Labels: column {found.label_column!r} ({found.label_meaning})."
         )
-        self.is_delimited = isinstance(source, Path) and kind_of(source) in SEPARATORS
+        self.is_delimited = isinstance(source, Path) and suffix(source) in SEPARATORS
 
         meanings = dict(zip(found.cells, (review.label for review in found.labelled), strict=True))
         known, spellings = {r[:2] for r in found.labelled}, defaultdict[str, Counter[str]](Counter)
@@ -144,13 +168,15 @@ class Sheet:
             columns = (nullable(column) for _, column in frame.reset_index(drop=True).items())
             return pd.concat(columns, axis=1), places
         places = {column.number: column.number for column in needed}
-        frame = pd.DataFrame(table.rows, dtype=object)
+        if isinstance(source, Path) and source.is_file() and suffix(source) in WORKBOOK:
+            frame = workbook_frame(source, table.rows)
+        else:
+            frame = pd.DataFrame(table.rows, dtype=object).apply(typed)
         width = max(frame.shape[1], len(table.header or []))
         names = [f"column_{number + 1}" for number in range(width)]
         names[needed[0].number], names[needed[-1].number] = "text", "label"
         names[: len(table.header or [])] = table.header or []
-        frame = frame.reindex(columns=range(width)).apply(typed)
-        return frame.set_axis(names, axis=1), places
+        return frame.reindex(columns=range(width)).set_axis(names, axis=1), places
 
     def check_is_fresh(self) -> None:
         for name, column in self.frame.items():
@@ -166,17 +192,19 @@ class Sheet:
     def extended(self, new: Sequence[tuple[Sentence, Sentence | None]]) -> pd.DataFrame:
         """With a row for each new review, which comes with the one that it was rewritten from."""
         new = sorted(new, key=lambda pair: self.first_rows[pair[1]] if pair[1] else len(self.frame))
-        below = pd.DataFrame(index=range(len(new)), columns=range(self.frame.shape[1]))
-        columns = [column for _, column in self.frame.items()]
+        columns, below = [column for _, column in self.frame.items()], {}
         for place in set(self.text_place.values()):
-            below[place] = [r.text if self.text_place[r.label] == place else None for r, _ in new]
-            if isinstance(columns[place].dtype, pd.CategoricalDtype):
+            if not isinstance(columns[place].dtype, pd.StringDtype):  # it may refuse a new text
                 columns[place] = columns[place].astype(object)
+            texts = [r.text if self.text_place[r.label] == place else None for r, _ in new]
+            below[place] = pd.Series(texts, dtype=columns[place].dtype)
         if self.label_place is not None:
             usual = [self.usual[review.label] for review, _ in new]
-            below[self.label_place] = columns[self.label_place].iloc[usual].array
+            below[self.label_place] = columns[self.label_place].iloc[usual]
         columns = [
-            pd.concat([column, below[place].astype(column.dtype)], ignore_index=True)
+            pd.concat([column, below[place]], ignore_index=True)
+            if place in below
+            else column.reindex(range(len(column) + len(new)))
             for place, column in enumerate(columns)
         ]
         origins = [REWRITTEN if source else GENERATED for _, source in new]
@@ -188,20 +216,20 @@ class Sheet:
 
     def check_fits(self, path: Path) -> None:
         """Before the long work, and so by writing the rows that there are."""
-        if kind_of(path) == ".xlsx":
+        if suffix(path) == ".xlsx":
             longest = self.frame.map(lambda cell: len(str(cell))).max(axis=None)
             if len(self.frame) > SHEET_ROWS or longest > SHEET_CELL:
                 raise SentiError("a workbook cannot hold so many rows or so long a cell; use .csv")
-        elif kind_of(path) not in SEPARATORS:
+        elif suffix(path) not in SEPARATORS:
             self.content(self.frame, path)
 
     def content(self, frame: pd.DataFrame, path: Path) -> bytes:
-        """The file, in the format that the suffix of `path` names."""
-        kind = kind_of(path)
+        """The file, unpacked, in the format that the suffix of `path` names."""
+        kind = suffix(path)
         try:
             if kind in SEPARATORS:
-                safe = frame if self.is_delimited else frame.astype(object).map(no_formula)
-                safe = safe if self.is_delimited else safe.rename(columns=no_formula)
+                safe = frame if self.is_delimited else frame.astype(object).map(csv_cell, "ignore")
+                safe = safe if self.is_delimited else safe.rename(columns=csv_cell)
                 text = safe.to_csv(sep=SEPARATORS[kind], index=False, lineterminator="\r\n")
                 content = text.encode(errors="replace")
             elif kind in WORKBOOK:
@@ -209,19 +237,35 @@ class Sheet:
             else:
                 frame = frame.set_axis(unique(map(str, frame.columns)), axis=1)
                 if kind == ".parquet":
-                    content = frame.to_parquet(index=False)
+                    content = frame.apply(storable).to_parquet(index=False)
                 else:
                     lines = [json.dumps(r, ensure_ascii=False, default=str) for r in records(frame)]
                     text = "[{}]".format(",\n".join(lines)) if kind == ".json" else "\n".join(lines)
                     content = f"{text}\n".encode(errors="replace")
         except (ValueError, TypeError, OverflowError) as error:
             raise SentiError(f"the table cannot be written as {kind}: {error}") from error
-        return gzip.compress(content, mtime=0) if path.suffix.lower() == ".gz" else content
+        return content
 
 
-def no_formula(cell: Any) -> Any:
+def csv_cell(cell: Any) -> str:
     """What was text in the user's file stays text in a CSV file. `-1` is only a number."""
-    return as_text(cell) if isinstance(cell, str) and not rating(cell) else cell
+    return as_text(cell) if isinstance(cell, str) and not rating(cell) else str(cell)
+
+
+def storable(column: pd.Series) -> pd.Series:
+    """As text, if Parquet has no type for it, as for `pd.cut`'s bins or a mix of types."""
+    try:
+        column.to_frame().to_parquet(index=False)
+    except (ValueError, TypeError, OverflowError, NotImplementedError):
+        return column.astype(object).map(str, na_action="ignore")
+    return column
+
+
+def fits_a_cell(value: Any) -> bool:
+    """Excel knows no time zone, and no day before 1900."""
+    if isinstance(value, date | time):
+        return not getattr(value, "tzinfo", None) and getattr(value, "year", 1900) >= 1900
+    return isinstance(value, int | float | timedelta | None)
 
 
 def records(frame: pd.DataFrame) -> Iterator[dict[Any, Any]]:
@@ -234,8 +278,9 @@ def workbook(frame: pd.DataFrame) -> bytes:
     from openpyxl.cell import WriteOnlyCell
 
     def cell(value: Any) -> Any:
-        if value is None or isinstance(value, int | float):
-            return value
+        if fits_a_cell(value):
+            is_day = isinstance(value, datetime) and value.time() == time.min
+            return value.date() if is_day else value
         text = re.sub(r"[\0-\x08\x0b-\x1f]", lambda match: f"_x{ord(match[0]):04X}_", str(value))
         written = WriteOnlyCell(sheet, text)
         written.data_type = "s"  # and so never a formula

@@ -4,15 +4,14 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import reduce
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
 import yaml
 
+from senti.augmenting.language import mostly_english
 from senti.data.inspection import MOST_SENTENCES, Inspection
 from senti.data.labels import two_sides
 from senti.data.settings import Part, Splitting
-from senti.data.text import is_english
 from senti.errors import SentiError
 from senti.wordlevel.filtering import suitable_limit
 from senti.wordlevel.tokeniser import tokenise
@@ -30,23 +29,16 @@ AS_INSPECTED = Splitting(
 # Tokens that each model reads in all, which bounds the time whatever the file's size.
 CLASSIFIER_TOKENS, RNNLM_TOKENS, EDITOR_TOKENS = 2_000_000, 5_000_000, 3_000_000
 CRITIC_EPOCHS, CRITIC_FLOOR = 2, 6000  # sentences; reading more, it learns a corpus by heart
-LANGUAGE_SAMPLE, ENGLISH_SHARE = 300, 0.8  # sentences, and the least share that must be English
 SHORT_SENTENCE, FEWEST_SHORT = 30, 20  # words; of a label, for a pretrained generator to learn from
 NAMED_BASES = (None, "english", "none")
 Values = Mapping[str, Any]
-
-
-def is_in_english(inspection: Inspection) -> bool:
-    sentences = inspection.splits["train"]
-    some = sentences[:: len(sentences) // LANGUAGE_SAMPLE + 1]
-    return fmean(is_english(sentence.text) for sentence in some) >= ENGLISH_SHARE
 
 
 def against_reviser(inspection: Inspection) -> str | None:
     """Why a reviser cannot serve these reviews."""
     if not two_sides(inspection.labels):
         return f"a reviser knows negative and positive only, not {', '.join(inspection.labels)}"
-    if not is_in_english(inspection):
+    if not mostly_english(inspection.splits["train"]):
         return "a reviser knows English only, and much of this text is in another language"
     return None
 
@@ -71,7 +63,7 @@ def generator_choice(inspection: Inspection, base: str | None, changes: Values) 
     for name in ("sentigan", "rnnlm"):
         if entry(changes, "systems", name) is not None:
             return "sentigan", f"the config sets systems.{name}"
-    if not is_in_english(inspection):
+    if not mostly_english(inspection.splits["train"]):
         return "sentigan", "much of this text is not English"
     train = inspection.splits["train"]
     short = Counter(one.label for one in train if len(one.text.split()) <= SHORT_SENTENCE)
