@@ -1,11 +1,15 @@
+import random
 import re
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
+from senti.methods.reviser import lessons
+from senti.workflow.fingerprint import pinned_bases
+
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]
 
 
 def readme_rows(first_header):
@@ -52,7 +56,34 @@ def test_the_reference_has_three_seeds_of_every_system():
     assert set(reference("table1.csv").drop("real", level="system")["seeds"]) == {3}
 
 
+def test_the_readmes_inputs_are_the_seeded_draw_and_in_no_lesson():
+    files = ROOT.glob("senti/methods/prompted_lm/written/*.txt")
+    lines = [line for file in files for line in file.read_text("utf-8").splitlines()]
+    complaints = sorted(line.split(" | ")[2] for line in lines if line.startswith("n"))
+    shown = [row[0] for row in readme_rows("Input")]
+    assert shown == random.Random(0).sample(complaints, 6)
+
+    written = lessons.written_lines("**/*.txt")
+    taught = {lesson.text for lesson in lessons.written_lessons(written, random.Random(0))}
+    attempts = lessons.judged("attempts") + lessons.judged("unruly/attempts")
+    taught.update(text for attempt in attempts for text in (attempt.source, attempt.rewrite))
+    assert not {text.casefold() for text in taught} & {text.casefold() for text in shown}
+
+
+def test_every_model_that_is_downloaded_is_listed():
+    pinned = pinned_bases(*sorted(ROOT.glob("senti/**/*.py")))
+    listed = re.findall(r"^\| `(\S+/\S+)` \| \d+ \|", (ROOT / "docs/data.md").read_text(), re.M)
+    assert set(listed) == {base.partition("@")[0] for base in pinned}
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
