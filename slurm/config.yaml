@@ -21,7 +21,7 @@ default-resources:
   <: "?{key: repr(value) for key, value in (site or {}).items()}"
   cpus_per_task: 1
 set-resources:
-  ?for rule in "make_source split filter fluency_model outputs score agreement judges augmentation_shared augmentation_draw".split():
+  ?for rule in "make_source split filter whole_reviews fluency_model outputs score agreement judges augmentation_shared augmentation_draw".split():
     ?rule: "?{key: repr(value) for key, value in without_gpu.items()}"
 
 executor: slurm
