@@ -140,14 +140,13 @@ def usual_mix(reviews: Iterable[Sentence]) -> Mix:
 
 
 def chosen_mix(stock: Stock, parts: Parts, usual: Mix) -> Mix:
-    """The `usual` mix, unless another beats it by more than the noise of so few rows."""
+    """The `usual` mix, unless another beats it by two standard errors: there are few rows."""
     if not (found := scores(stock, MIXES, parts.train, parts.valid, soft=True)):
         return usual
-    errors = 2 if usual == NOTHING else 1  # rows that seldom help have more to prove
 
     def sure_gain(mix: Mix) -> float:
         gains = found[mix] - found[usual]
-        return gains[0] - errors * gains[1:].std()
+        return gains[0] - 2 * gains[1:].std()
 
     return max([usual, *MIXES], key=sure_gain)
 

@@ -238,7 +238,7 @@ def write_draw(
     with np.load(files["shared"]) as shared:
         texts = json.loads(shared["texts"].tobytes())
         encoder = Encoder(dict(zip(texts["encoded"], shared["vectors"], strict=True)))
-    known = {tuple(key): text for key, text in texts["rewrites"]}
+    known = {tuple(key): tuple(turned) for key, turned in texts["rewrites"]}
     turner, draw = Turner(adding.english(SIDES, "cpu"), known), drawn(files, sizes, seed)
     models = adding.Models(output.parent / "models", seed, code=code, turner=turner)
     additions, records = Additions(draw, models, settings), []

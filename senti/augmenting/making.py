@@ -25,8 +25,9 @@ from senti.settings import ClassifierSettings
 from senti.training.model_file import load_model
 
 log = logging.getLogger(__name__)
-# A reviser's confidence is that a rewrite is flawless. A classifier learns from a clumsy one too.
-LEAST_CONFIDENCE = 0.1
+# A reviser's confidence is that a rewrite is flawless. A classifier learns from a clumsy one too,
+# but a review with only such sentences has the wrong label too often.
+LEAST_CONFIDENCE, SURE = 0.1, 0.5
 LONGEST_REVIEW = 10_000  # characters; a longer one is given to no model
 CHUNK_CHARACTERS = 10_000  # that are rewritten at a time, so that progress shows
 
@@ -75,11 +76,17 @@ def without_formula_marks(text: str) -> str:
     return text
 
 
-def turned_sentence(revision: Revision) -> str:
-    """What stands for a sentence in the turned review: nothing, if it may hold the old opinion."""
+def turned_sentence(revision: Revision) -> tuple[str, bool]:
+    """What stands for a sentence in the turned review, and whether it surely has the new opinion.
+
+    Nothing stands for one that may hold the old opinion.
+    """
     confidence = 1 if revision.confidence is None else revision.confidence
-    least = LEAST_CONFIDENCE if revision.status == "rewritten" else 0.5
-    return revision.text if revision.status != "unsure" and confidence >= least else ""
+    is_rewritten = revision.status == "rewritten"
+    is_kept = revision.status != "unsure" and confidence >= (
+        LEAST_CONFIDENCE if is_rewritten else SURE
+    )
+    return revision.text if is_kept else "", is_rewritten and confidence >= SURE
 
 
 def altered(reviser: Reviser, **changes: Any) -> Reviser:
@@ -94,7 +101,8 @@ class Turner:
     """A rewriter turns a text whole or not at all. This turns what it can, and drops the rest."""
 
     rewriter: Rewriter
-    known: dict[tuple[str, str], str] = field(default_factory=dict)  # by sentence and new label
+    # What `turned_sentence` gave, by sentence and new label.
+    known: dict[tuple[str, str], tuple[str, bool]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if isinstance(self.rewriter, Reviser):
@@ -111,14 +119,15 @@ class Turner:
                     bar.update(len(texts))
 
     def turned(self, reviews: Sequence[Sentence]) -> dict[Sentence, Sentence]:
-        """The rewrite of each review in which a sentence could be turned."""
+        """The rewrite of each review in which a sentence was surely turned."""
         parts, found = public_sentences(reviews), {}
         to = next_labels(self.rewriter.labels)
         self.learn((text, to[review.label]) for review, own in parts.items() for text in own)
         for review, own in parts.items():
             label = to[review.label]
-            sentences = [new for text in own if (new := self.known[text, label])]
-            if set(sentences) - set(own):
+            turned = [self.known[text, label] for text in own]
+            if any(is_sure for _, is_sure in turned):
+                sentences = [text for text, _ in turned if text]
                 found[review] = Sentence(
                     without_formula_marks(joined(sentences)), label, review.text
                 )
