@@ -41,9 +41,10 @@ class Swapper(Rewriter):
 
         def revision(text):
             new = " ".join(swaps.get(word, word) for word in text.split())
+            sure = 0.2 if "maybe" in text else 0.9
             if "broke" in text:
                 return Revision(text, text, "unsure", 0.0)
-            return Revision(text, new, "neutral" if new == text else "rewritten", 0.9)
+            return Revision(text, new, "neutral" if new == text else "rewritten", sure)
 
         return list(map(revision, texts))
 
@@ -229,6 +230,13 @@ def test_a_review_is_turned_without_the_sentences_that_cannot_be():
     stubborn = Sentence("I bought it. It broke.", "negative")
     turned = Turner(Swapper()).turned([turnable, stubborn])
     assert turned == {turnable: Sentence("I bought it. An great lamp.", "positive", turnable.text)}
+
+
+def test_a_doubtful_sentence_is_kept_only_beside_a_sure_one():
+    alone = Sentence("It is awful maybe.", "negative")
+    beside = Sentence("It is awful maybe. An awful lamp.", "negative")
+    turned = Turner(Swapper()).turned([alone, beside])
+    assert [row.text for row in turned.values()] == ["It is great maybe. An great lamp."]
 
 
 def test_a_generator_that_runs_dry_stops_early_with_as_many_of_each_label(caplog):

@@ -124,3 +124,9 @@ def test_the_command_starts_without_the_heavy_libraries(english):
     assert "ctranslate2" in imported
     assert not imported & {"torch", "pandas", "transformers"}
     assert result.stderr.endswith("1 rewritten, 0 already, 0 neutral, 0 unsure\n")
+
+
+def test_opening_the_engine_leaves_torch_its_threads():
+    code = "import senti, torch; torch.set_num_threads(3); senti.load('english').engine; "
+    code += "print(torch.get_num_threads())"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "3\n"

@@ -7,6 +7,7 @@ import os
 import shutil
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -112,7 +113,9 @@ def translator(folder: Path, device: str) -> ctranslate2.Translator:
             log.warning("Decoding on the CPU, as CTranslate2 cannot use the GPU: %s", error)
     threads = os.environ.get("OMP_NUM_THREADS", "")
     workers = int(threads) if threads.isdigit() else min(os.cpu_count() or 1, MOST_WORKERS)
-    return ctranslate2.Translator(str(folder), inter_threads=max(workers, 1), intra_threads=1)
+    options = {"inter_threads": max(workers, 1), "intra_threads": 1}
+    with ThreadPoolExecutor(1) as pool:  # it limits its maker's OpenMP threads, and so torch's
+        return pool.submit(ctranslate2.Translator, str(folder), **options).result()
 
 
 class Engine:
