@@ -115,6 +115,7 @@ systems:
   rnnlm_t0.9: {like: rnnlm, control: true, sampling: {temperature: 0.9}}
   rnnlm_t1.1: {like: rnnlm, control: true, sampling: {temperature: 1.1}}
   prompted_lm_cool: {like: prompted_lm, control: true, sampling: {temperature: 0.8}}
+  sentigan_lm_warm: {like: sentigan_lm, control: true, sampling: {temperature: 1.25}}
   prompted_lm_filtered: {like: prompted_lm, control: true, sampling: &fit {filtered: true, samples: 500}}
   sentigan_lm_filtered: {like: sentigan_lm, control: true, sampling: *fit}
   constant_reward: {like: seqgan, control: true, tasks: [oracle], settings: {constant_reward: true}}

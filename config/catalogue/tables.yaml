@@ -104,18 +104,19 @@ tables:
     tasks: [generation]
     systems:
       [rnnlm, rnnlm_t0.9, rnnlm_t0.8, rnnlm_t1.1, seqgan, sentigan_k1, cgan, sentigan,
-       prompted_lm, prompted_lm_cool, prompted_lm_filtered, sentigan_lm]
+       prompted_lm, prompted_lm_cool, prompted_lm_filtered, sentigan_lm, sentigan_lm_warm]
     metrics: [accuracy, polarity, grammar, perplexity, relative_diversity, novelty, copies]
   sentigan/pretrained:
     title: "SentiGAN on a pretrained model"
     caption: >-
       The filtered rows are what senti generate gives, and all others are raw. prompted_lm_cool
-      samples at a temperature of 0.8. The pretrained generators have also learned from model-written
-      reviews, and their critic from all of CR.
+      samples at a temperature of 0.8, and sentigan_lm_warm at 1.25. The pretrained generators have
+      also learned from model-written reviews, and their critic from all of CR.
     tasks: [generation]
     corpora: [mr, cr, demo]
     systems:
-      [real, sentigan, prompted_lm, prompted_lm_cool, prompted_lm_filtered, sentigan_lm, sentigan_lm_filtered]
+      [real, sentigan, prompted_lm, prompted_lm_cool, prompted_lm_filtered,
+       sentigan_lm, sentigan_lm_warm, sentigan_lm_filtered]
     metrics: [polarity, grammar, accuracy, novelty, relative_diversity, copies]
   validation:
     title: Validation scores
