@@ -1,34 +1,3 @@
-from senti.methods import ENGLISH, own_data
-
-STUDY = CONFIG.augmentation
-SETTING = RESULTS / "augmentation/{setting}"
-
-
-def setting_files(wildcards):
-    """For development, the test sets are left alone."""
-    setting = STUDY.settings[wildcards.setting]
-    if setting.revised:
-        keys = ["train", "revisions", *([] if STUDY.validation else ["test", "revised_test"])]
-        return {key: NEEDS.source(getattr(setting.revised, key)) for key in keys}
-    at = Paths(RESULTS, setting.corpus, stage=VALIDATION if STUDY.validation else "")
-    return {"train": at.of_corpus("unfiltered.jsonl"), "test": at.held_out}
-
-
-def study_modules():
-    return [module_name(method) for method in STUDY.trained()]
-
-
-def training_code(wildcards):
-    shipped = [ENGLISH, *(file for method in STUDY.trained() for file in own_data(method))]
-    sums = (sha256(file)[:8] for file in shipped)
-    return "".join([fingerprint("senti.training.job", *study_modules()), *sums])
-
-
-def draw_files():
-    scores = SETTING / "draw{seed}/scores.json"
-    return {name: expand(scores, setting=name, seed=STUDY.draws) for name in STUDY.built()}
-
-
 rule augmentation_shared:
     input:
         unpack(setting_files),

@@ -11,7 +11,7 @@ from senti import metrics
 from senti.data.tables import text_files
 from senti.errors import SentiError
 from senti.files import sha256
-from senti.methods import module_name
+from senti.methods import ENGLISH, module_name, own_data
 from senti.report.archive import commit_of, lock_file, source_digest
 from senti.report.layout import VALIDATION, Paths, returned_sheets
 from senti.workflow.fingerprint import ROOT, fingerprint, libraries, pinned_bases
