@@ -43,13 +43,25 @@ def test_the_readmes_rewriting_figures_are_the_reference_ones():
 
 
 def test_the_readmes_generation_figures_are_the_reference_ones():
-    table = reference("table1.csv").combine_first(reference("sentigan/temperature.csv"))
-    rows = readme_rows("Generator")
-    assert rows
+    table, rows = reference("sentigan/pretrained.csv"), readme_rows("Generator")
+    assert {row[0] for row in rows} == set(table.index.unique("system"))
+    metrics = ["polarity", "grammar", "relative_diversity"]
     for system, *cells in rows:
-        for corpus, cell in zip(["mr", "br", "cr"], cells, strict=True):
-            for metric, shown in zip(["accuracy", "perplexity"], cell.split(" / "), strict=True):
+        for corpus, cell in zip(["mr", "cr"], cells, strict=True):
+            for metric, shown in zip(metrics, cell.split(" / "), strict=True):
                 assert_shows(shown, table.loc[corpus, system, metric])
+
+
+def test_the_readmes_gains_from_augmenting_are_the_reference_ones():
+    table = pd.read_csv(ROOT / "results/reference/augmentation.csv").query("system == 'augment'")
+    gains = table.set_index(["setting", "test", "metric", "classifier"])["gain"]
+    rows = readme_rows("Training data")
+    places = [(name, "original", "macro_f1") for name in ("mr", "cr", "yelp")]
+    places += [("imbalance", "uneven", "macro_f1")]
+    places += [("robustness", test, "accuracy") for test in ("original", "revised")]
+    for place, (_, *cells) in zip(places, rows, strict=True):
+        for classifier, cell in zip(["tfidf", "encoder"], cells, strict=True):
+            assert cell.split()[0] == f"{gains[(*place, classifier)]:+.1f}"
 
 
 def test_the_reference_has_three_seeds_of_every_system():
