@@ -189,6 +189,11 @@ def test_an_archive_of_the_first_release_rebuilds_with_its_own_code(tmp_path):
     assert (restored.trained(), restored.sums("*.safetensors")) == (set(), before)
 
 
+def unmarked(content):
+    """Without the marks around an example's changed words."""
+    return re.sub(rb"</?(?:em|strong)>|\*", b"", content)
+
+
 @pytest.mark.slow
 def test_it_holds_no_text_of_a_users_corpus_unless_asked(tmp_path):
     mine = tmp_path / "elsewhere/mine.jsonl"
@@ -201,7 +206,7 @@ def test_it_holds_no_text_of_a_users_corpus_unless_asked(tmp_path):
 
     project.run(ARCHIVE)
     files = contents(project / ARCHIVE)
-    whole = b"\n".join(files.values())
+    whole = unmarked(b"\n".join(files.values()))
     assert not [text for text in [*texts, str(tmp_path).encode()] if text in whole]
     assert not [name for name in files if name.endswith("outputs.jsonl")]
     assert b"Table 1 of both papers" in files["results/report.html"]
@@ -209,5 +214,5 @@ def test_it_holds_no_text_of_a_users_corpus_unless_asked(tmp_path):
     project.configure("archive_text: true")
     project.run(ARCHIVE)
     files = contents(project / ARCHIVE)
-    assert any(text in files["results/report.html"] for text in texts)
+    assert any(text in unmarked(files["results/report.html"]) for text in texts)
     assert "results/runs/demo/smae/seed0/outputs.jsonl" in files
