@@ -69,7 +69,9 @@ def test_a_rewriter_of_format_1_gives_the_rewrites_that_it_gave(method):
 def test_a_generator_of_format_1_gives_its_samples_and_withholds_a_stray_negation(monkeypatch):
     model = senti.load(OLD / "sentigan.safetensors")
     assert model.generate("negative", 5, seed=1) == GAVE["sentigan"]
-    monkeypatch.setattr(model, "draw", lambda *_: iter([["The soupn't", "The soup wasn't"]]))
+    monkeypatch.setattr(
+        model, "draw", lambda *_: iter([["The soupn't", "!", ", so it is", "The soup wasn't"]])
+    )
     assert model.generate("negative", 1) == ["The soup wasn't"]
 
 

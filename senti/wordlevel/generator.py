@@ -20,6 +20,8 @@ from senti.wordlevel.decoding import decode
 from senti.wordlevel.language import END, Language
 from senti.wordlevel.model import Examples, WordModel
 
+CLOSING_MARKS = tuple(".,;:!?)")
+
 
 class DecoderSettings(GeneratorSettings):
     """Of every generator that starts from random weights."""
@@ -76,7 +78,8 @@ class WordGenerator(Generator, WordModel):
 
     def checked(self, wish: Wish, seed: int, sizes: Iterable[int]) -> Iterator[list[str]]:
         for batch in self.draw(wish, seed, sizes):
-            yield [text for text in batch if not self.language.has_stray_clitic(text)]
+            begun = (text for text in batch if not text.startswith(CLOSING_MARKS))
+            yield [text for text in begun if not self.language.has_stray_clitic(text)]
 
 
 class PerLabelSettings(DecoderSettings):

@@ -90,6 +90,8 @@ def test_from_a_review_file_to_two_models_with_ctrl_c_on_the_way(senti, tmp_path
         "negative",
         "-n",
         "200",
+        "--seed",
+        "0",
     ]
     lines = subprocess.check_output(generate, text=True).splitlines()
     assert len(lines) == 200
