@@ -35,7 +35,8 @@ class Wish(NamedTuple):
 
     def is_met_by(self, text: str) -> bool:
         """A topic's words must all be there, but for endings: `batteries` meets `battery`."""
-        folded, missing = text.casefold(), stems(self.about) - stems(text)
+        folded = text.casefold()
+        missing = stems(self.about) - stems(text) if self.about else set()
         is_on_topic = all(UNSPACED_LETTER.match(stem) and stem in folded for stem in missing)
         return is_on_topic and folded.startswith(self.prefix.casefold())
 

@@ -63,9 +63,9 @@ def generator_choice(inspection: Inspection, base: str | None, changes: Values) 
     for name in ("sentigan", "rnnlm"):
         if entry(changes, "systems", name) is not None:
             return "sentigan", f"the config sets systems.{name}"
-    if not mostly_english(inspection.splits["train"]):
-        return "sentigan", "much of this text is not English"
     train = inspection.splits["train"]
+    if not mostly_english(train):
+        return "sentigan", "much of this text is not English"
     short = Counter(one.label for one in train if len(one.text.split()) <= SHORT_SENTENCE)
     if min(short[label] for label in inspection.labels) < FEWEST_SHORT:
         return "sentigan", f"a label has hardly a sentence of up to {SHORT_SENTENCE} words"
