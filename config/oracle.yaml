@@ -14,7 +14,7 @@ systems:
   sentigan: &game
     per_corpus:
       oracle:
-        rounds: 200
+        rounds: 100  # the paper gives no count
         generator_steps: 5
         optimiser: rmsprop
         generator_rate: 0.001

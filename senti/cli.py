@@ -15,6 +15,7 @@ import click
 
 import senti
 from senti.errors import SentiError
+from senti.process import collect_seldom
 from senti.saving import replacing, suffix
 
 MODEL = click.argument("model")
@@ -42,6 +43,7 @@ class Commands(click.Group):
 @click.version_option(package_name="senti")
 def main() -> None:
     """Flip the sentiment of sentences, or generate sentences that have one."""
+    collect_seldom()
 
 
 def load(path: str, ability: str) -> Any:

@@ -1,6 +1,5 @@
 """What surrounds a job: its log, its processor time, and one clear line for a fault."""
 
-import gc
 import json
 import logging
 import os
@@ -14,6 +13,7 @@ from typing import Any
 
 from senti.errors import SentiError
 from senti.files import sha256
+from senti.process import collect_seldom
 
 log = logging.getLogger("senti")
 MANIFEST = Path("manifest.json")  # a restored archive has one
@@ -72,7 +72,7 @@ def stoppable() -> Iterator[None]:
 @contextmanager
 def job(snakemake: Any) -> Iterator[tuple[dict[str, Path], Path]]:
     """For a rule's script. Gives the job's named inputs and its first output."""
-    gc.set_threshold(100_000)  # else collecting takes a third of the time of importing torch
+    collect_seldom()
     files = {name: Path(path) for name, path in snakemake.input.items() if isinstance(path, str)}
     with stoppable(), logged(Path(snakemake.log[0])):
         try:
@@ -83,4 +83,3 @@ def job(snakemake: Any) -> Iterator[tuple[dict[str, Path], Path]]:
         except Exception:
             log.exception("The job failed unexpectedly")
             sys.exit(1)
-    gc.freeze()  # likewise at exit
