@@ -17,6 +17,7 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from tqdm import tqdm
 
+from senti.pretrained import ADAPTER_SCALE
 from senti.pretrained.bases import Base
 from senti.training.devices import CPU, mixed_precision, working_dtype
 
@@ -57,7 +58,7 @@ def distances(length: int, buckets: int, longest: int) -> tuple[Tensor, Tensor]:
 
 
 class Encoder:
-    """`adapter` holds peft's matrices A and B, whose product counts twice."""
+    """`adapter` holds peft's matrices A and B."""
 
     def __init__(self, base: Base, adapter: Mapping[str, Tensor] | None = None) -> None:
         folder, self.name = base.folder(), base.name
@@ -78,7 +79,7 @@ class Encoder:
         weight, bias = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
         if f"{name}.lora_A.weight" in self.adapter:
             down, up = (self.adapter[f"{name}.lora_{part}.weight"].float() for part in "AB")
-            weight = weight.addmm(up, down, alpha=2)
+            weight = weight.addmm(up, down, alpha=ADAPTER_SCALE)
         return weight, bias
 
     def linear(self, name: str) -> Layer:

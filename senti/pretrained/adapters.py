@@ -9,6 +9,7 @@ import torch
 import transformers
 from torch import Tensor
 
+from senti.pretrained import ADAPTER_SCALE
 from senti.pretrained.bases import Base
 
 
@@ -21,7 +22,7 @@ def pretrained(kind: Any, base: Base, **options: Any) -> Any:
 
 def adapted(model: Any, rank: int, weights: Mapping[str, Tensor] | None = None) -> Any:
     """`model`, frozen but for an adapter on each linear layer. `merge_and_unload` folds it in."""
-    config = peft.LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear")
+    config = peft.LoraConfig(r=rank, lora_alpha=ADAPTER_SCALE * rank, target_modules="all-linear")
     model = peft.get_peft_model(model, config)
     if weights:
         peft.set_peft_model_state_dict(model, dict(weights))

@@ -19,6 +19,10 @@ class Base:
     def __str__(self) -> str:
         return f"{self.name}@{self.revision[:8]}" if self.revision else self.name
 
+    def unless(self, chosen: str | None) -> "Base":
+        """This default, or the other model that the user has chosen."""
+        return self if chosen in (None, self.name) else Base(str(chosen)).pinned()
+
     def pinned(self) -> "Base":
         """A folder by its full path, or a name with the revision that it has now."""
         folder = self.folder()  # Hugging Face's cache names a folder after its revision

@@ -14,13 +14,13 @@ from wordfreq import top_n_list
 
 from senti.pretrained.bases import Base
 from senti.pretrained.llama import Llama
+from senti.pretrained.shapes import padded, round_up
 from senti.training.devices import mixed_precision, working_dtype
 from senti.training.model_file import Tensors
 
 COMMON_WORDS, FUNCTION_WORDS = 10_000, 100  # the most frequent of English
 CANDIDATES = 64  # subwords that a draw chooses among, at most
-# A CPU compiles a kernel for each shape, so sizes are multiples of these.
-ROUND_ROWS, ROUND_LENGTH, ROUND_SUBWORDS = 16, 4, 64
+ROUND_ROWS, ROUND_LENGTH, ROUND_SUBWORDS = 16, 4, 64  # sizes are multiples of these
 
 
 class Line(NamedTuple):
@@ -30,7 +30,7 @@ class Line(NamedTuple):
 
     @property
     def length(self) -> int:
-        return rounded(len(self.prompt) + len(self.text) - 1, ROUND_LENGTH)
+        return round_up(len(self.prompt) + len(self.text) - 1, ROUND_LENGTH)
 
 
 class Sampler(NamedTuple):
@@ -46,10 +46,6 @@ class Sampler(NamedTuple):
         chances = (logits / self.temperature).softmax(1)
         chances = chances.where(chances >= self.least_share * chances.amax(1, keepdim=True), 0)
         return torch.multinomial(chances, 1, generator=self.random)
-
-
-def rounded(count: int, unit: int) -> int:
-    return count + -count % unit
 
 
 class LanguageModel:
@@ -92,16 +88,13 @@ class LanguageModel:
     def text(self, numbers: list[int]) -> str:
         return self.tokeniser.decode(numbers)
 
-    def padded(self, rows: Sequence[list[int]], width: int, value: int) -> Tensor:
-        return torch.tensor([r + [value] * (width - len(r)) for r in rows], device=self.device)
-
     def log_chances(self, lines: Sequence[Line]) -> Tensor:
         """log G (lines, length) of each subword of a text, and 0 for its prompt and padding."""
-        width = max(line.length for line in lines)
-        inputs = self.padded([(p + text)[:-1] for p, text, _ in lines], width, self.end)
-        targets = self.padded([[-1] * (len(p) - 1) + text for p, text, _ in lines], width, -1)
+        width, device = max(line.length for line in lines), self.device
+        inputs = padded([(p + text)[:-1] for p, text, _ in lines], width, self.end, device)
+        targets = padded([[-1] * (len(p) - 1) + text for p, text, _ in lines], width, -1, device)
         wanted = (targets >= 0).flatten()
-        count = rounded(int(wanted.sum()), ROUND_SUBWORDS)
+        count = round_up(int(wanted.sum()), ROUND_SUBWORDS)
         places = wanted.argsort(descending=True, stable=True)[:count]
         logits = self.network(inputs)[places] @ self.network.output[self.shortlist].T
         columns = torch.searchsorted(self.shortlist, targets.flatten()[places])
@@ -129,7 +122,7 @@ class LanguageModel:
         """
         columns = zip(*(prompt[:-1] for prompt in prompts), strict=False)
         shared = len(list(takewhile(lambda column: len(set(column)) == 1, columns)))
-        tokens = self.padded(prompts, max(map(len, prompts)) + sampler.longest, -1)
+        tokens = padded(prompts, max(map(len, prompts)) + sampler.longest, -1, self.device)
         is_drawn, said = tokens < 0, torch.zeros_like(tokens)  # the stems of what was drawn
         allowed = torch.cat([self.shortlist, tokens[~is_drawn]]).unique()
         output, memory = self.network.output[allowed].T, self.network.new_memory()
@@ -152,7 +145,7 @@ class LanguageModel:
             going &= ~(free & (drawn == self.end))
             if not going.any():
                 break
-            if (count := rounded(int(going.sum()), ROUND_ROWS)) < len(rows):
+            if (count := round_up(int(going.sum()), ROUND_ROWS)) < len(rows):
                 staying = going.argsort(descending=True, stable=True)[:count]
                 memory.keep(staying)
                 rows, going = rows[staying], going[staying]

@@ -15,6 +15,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from senti.errors import SentiError
+from senti.pretrained import ADAPTER_SCALE
 
 PROJECTIONS = {
     "attend": ["self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"],
@@ -23,7 +24,6 @@ PROJECTIONS = {
     "narrow": ["mlp.down_proj"],
 }
 UNSUPPORTED = ("attention_bias", "mlp_bias", "rope_scaling")
-ADAPTER_SCALE = 2
 GROWTH = 8  # tokens
 
 

@@ -224,9 +224,9 @@ def checked_bases(needs: Needs) -> Iterator[str]:
         except SentiError as error:
             raise SentiError(f"{error}. Or add --base none, which needs no model") from error
         if (run := needs.plan.runs[CORPUS, at.system]).method == "reviser":
-            from senti.methods.reviser.training import base_named, is_bart_base
+            from senti.methods.reviser.training import BART, is_bart_base
 
-            if not is_bart_base(base := base_named(run.settings["base"])):
+            if not is_bart_base(base := BART.unless(run.settings["base"])):
                 yield f"{base.name} is taught from the start, which takes far longer than adapting."
 
 

@@ -112,7 +112,7 @@ def primer(settings: Settings, writing: Writing, base: Base, trainer: Trainer) -
 
 def train(settings: Settings, data: Data, trainer: Trainer) -> PromptedLm:
     """Without a corpus, it makes the primer."""
-    base = SMOL if settings.base in (None, SMOL.name) else Base(str(settings.base)).pinned()
+    base = SMOL.unless(settings.base)
     writing = Writing(**settings.model_dump(include=set(Writing.model_fields)))
     if not data.train:
         return primer(settings, writing, base, trainer)

@@ -99,16 +99,12 @@ def teach(
 
 def started(settings: Settings, data: Data, trainer: Trainer) -> Reviser:
     """`english`, or else the base after its first lessons."""
-    base = base_named(settings.base)
+    base = BART.unless(settings.base)
     if settings.teach or not is_bart_base(base):
         return taught(base, *teach(base, settings, data, trainer), settings)
     english = load_model(ENGLISH, "auto" if trainer.device.type == "cuda" else "cpu")
     settings = settings.model_copy(update={"rank": english.settings.rank})
     return replace(english, base=base, settings=settings)
-
-
-def base_named(name: str | None) -> Base:
-    return BART if name in (None, BART.name) else Base(str(name)).pinned()
 
 
 def is_bart_base(base: Base) -> bool:

@@ -19,21 +19,12 @@ from senti.methods.reviser.settings import Settings
 from senti.pretrained.adapters import adapted, adapter_weights, pretrained, tensors
 from senti.pretrained.bases import Base
 from senti.pretrained.engine import Subwords
+from senti.pretrained.shapes import padded, round_up
 from senti.training.devices import mixed_precision, working_dtype
 from senti.training.trainer import Batches, Trainer, fit
 
 OPINION_WEIGHT = 3  # in tokens of a rewrite
-ROUND = 4  # sizes are multiples of this, since a CPU compiles a kernel for each shape
-
-
-def rounded(count: int) -> int:
-    return count + -count % ROUND
-
-
-def padded(rows: Sequence[list[int]], value: int, device: torch.device) -> Tensor:
-    longest = max(map(len, rows))
-    width = rounded(longest) if longest > 1 else 1
-    return torch.tensor([row + [value] * (width - len(row)) for row in rows], device=device)
+ROUND = 4  # sizes are multiples of this
 
 
 def tune(
@@ -70,9 +61,14 @@ def tune(
     )
     place = place.to(trainer.device)
 
+    def tensor(rows: list[list[int]]) -> Tensor:
+        longest = max(map(len, rows))
+        width = round_up(longest, ROUND) if longest > 1 else 1
+        return padded(rows, width, config.pad_token_id, trainer.device)
+
     def errors(memory: Tensor, mask: Tensor, rows: list[list[int]]) -> Tensor:
         """Of each subword (rows, length), given the encoder's `memory` (rows, length, size)."""
-        target = padded(rows, config.pad_token_id, trainer.device)
+        target = tensor(rows)
         inputs = F.pad(target[:, :-1], (1, 0), value=config.decoder_start_token_id)
         hidden = network.get_decoder()(
             inputs, encoder_hidden_states=memory, encoder_attention_mask=mask, use_cache=False
@@ -84,11 +80,11 @@ def tune(
 
     def loss(batch: Tensor) -> Tensor:
         rows = sorted(batch.tolist(), key=lambda row: not lessons[row].to)
-        source = padded([sources[row] for row in rows], config.pad_token_id, trainer.device)
+        source = tensor([sources[row] for row in rows])
         mask = source != config.pad_token_id
         memory = network.get_encoder()(source, mask).last_hidden_state
         # Rewrites come first. An opinion alone takes the decoder one step, in a pass of its own.
-        rewrites = rounded(sum(bool(lessons[row].to) for row in rows))
+        rewrites = round_up(sum(bool(lessons[row].to) for row in rows), ROUND)
         total = torch.zeros((), device=trainer.device)
         for part in (slice(rewrites), slice(rewrites, None)):
             if rows[part]:
