@@ -221,6 +221,15 @@ def test_cheats_fail(scores, case):
     assert scores.joint[case] < scores.joint["turned"] / 3
 
 
+def test_a_large_input_is_judged_in_parts_with_the_same_scores(scores, monkeypatch):
+    monkeypatch.setattr(panel, "CHUNK_CHARACTERS", 100)
+    names = ["turned", "generated", "half turned", "garbled"]
+    sentences = [Sentence(CASES[name][0], "positive", CASES[name][1]) for name in names]
+    assert [len(part) for part in panel.chunks(sentences)] == [1, 2, 1]
+    found = panel.judge(sentences).to_numpy()
+    assert found == pytest.approx(scores.loc[names].to_numpy(), abs=1, nan_ok=True)
+
+
 def test_spelling_earns_nothing_and_silence_less(scores):
     assert list(scores.loc["tokenised"]) == list(scores.loc["turned"])
     assert list(scores.loc["empty"]) == [0, 0, 0, 0]

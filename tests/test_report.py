@@ -112,6 +112,13 @@ def test_the_bootstrap_is_paired(tmp_path):
     assert [row["mean"], row["low"], row["high"]] == pytest.approx([10, 7.06, 12.94], abs=0.4)
 
 
+def test_each_resample_has_every_place_filled_and_takes_a_byte_a_sentence():
+    weights = intervals.resample_weights(300)
+    assert set(weights.sum(1)) == {300} and set(weights[0]) == {1}
+    assert len(np.unique(weights, axis=0)) == 1001
+    assert weights.nbytes == 1001 * 300
+
+
 def test_resampled_bleu_is_the_bleu_of_the_resampled_sentences():
     texts, references = ["a b c d e", "a b x d e f"], [["a b c d"], ["a b c d e f g"]]
     (found,) = intervals.weighted(

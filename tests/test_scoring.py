@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from click.testing import CliRunner
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 import senti
 from senti import metrics, scoring
@@ -20,6 +21,7 @@ from senti.metrics.fluency import write_trigram
 from senti.report import tables
 from senti.settings import ClassifierSettings
 from senti.workflow import outputs, recipe
+from senti.workflow.outputs import word_vectors
 from senti.workflow.training import write_model
 
 THINGS = "soup bread waiter music patio coffee salad price menu lamp chair wine".split()
@@ -298,3 +300,11 @@ def test_every_metric_of_rewrites_is_set_against_the_ratings(
     values = data.query("level == 'sentence'").groupby(["metric", "rated"]).value.mean()
     assert values["chrf", "content"] > 0.3 > 0 > values["chrf", "sentiment"]
     assert values["perplexity", "grammar"] > 0
+
+
+def test_the_order_check_weighs_words_as_scikit_learn_does():
+    sources, texts = ["the tea was cold", "the staff was rude", "cold chips"], ["hot tea", "new"]
+    peer = TfidfVectorizer(analyzer=lambda text: ["", *text.split()]).fit(sources)
+    originals, found = word_vectors(sources, texts)
+    expected = peer.transform(sources) @ peer.transform(texts).T
+    assert (originals @ found.T).toarray() == pytest.approx(expected.toarray())

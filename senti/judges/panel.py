@@ -3,6 +3,7 @@
 import json
 import textwrap
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ import torch
 from safetensors.torch import load_file
 from scipy.special import expit, logit
 from torch import Tensor, nn
+from tqdm import tqdm
 
 from senti.data.sentences import SIDES, Sentence
 from senti.data.text import split_sentences
@@ -46,6 +48,7 @@ OTHER_SUBJECT = (0.1, 0.5)  # similarity fades in between these cosines
 # The logits at which it counts as even that a rewrite has kept its source's opinion.
 KEPT_AT = {"holds_old": 1.0, "entails": 2.0}
 PASSAGE_BYTES = 200  # a token is a byte at least, so any two passages fit in 512 tokens
+CHUNK_CHARACTERS = 1_000_000  # judged at a time, which bounds the memory
 
 
 def embed(texts: Sequence[str]) -> Tensor:
@@ -112,11 +115,12 @@ def pair_evidence(parts: pd.DataFrame, sources: pd.DataFrame) -> pd.DataFrame:
     vectors = nn.functional.normalize(embed([*parts.passage, *sources.passage]))
     new, old = vectors.split([len(parts), len(sources)])
     parts_of, cosines = parts.groupby("row").indices, {}
+    texts, source_texts = parts.passage.to_numpy(), sources.passage.to_numpy()
     pairs: list[tuple[str, str]] = []
     for row, places in sources.groupby("row").indices.items():
         candidates = parts_of[row]
         nearest = candidates[(old[places] @ new[candidates].T).argmax(1).numpy()]
-        pairs += zip(parts.passage.iloc[nearest], sources.passage.iloc[places], strict=True)
+        pairs += zip(texts[nearest], source_texts[places], strict=True)
         cosines[row] = torch.cosine_similarity(new[candidates].sum(0), old[places].sum(0), 0).item()
     chances = infer(pairs).double().softmax(1).numpy()
     relations = pd.DataFrame(logit(chances), columns=RELATIONS).groupby(sources.row)
@@ -165,6 +169,12 @@ def verdicts(found: pd.DataFrame, aspects: Mapping[str, Mapping[str, float]]) ->
     return pd.DataFrame(dict(zip(METRICS, scores, strict=True)))
 
 
+def chunks(sentences: Sequence[Sentence]) -> list[Sequence[Sentence]]:
+    read = np.cumsum([len(one.text) + len(one.source or "") for one in sentences])
+    starts = np.unique(read // CHUNK_CHARACTERS, return_index=True)[1]
+    return [sentences[start:stop] for start, stop in pairwise([*starts, len(sentences)])]
+
+
 def judge(sentences: Sequence[Sentence], folder: Path = SHIPPED) -> pd.DataFrame:
     """`METRICS` in percent, a row for each sentence. Its `label` is the one that was asked for.
 
@@ -177,7 +187,9 @@ def judge(sentences: Sequence[Sentence], folder: Path = SHIPPED) -> pd.DataFrame
         return pd.DataFrame(columns=METRICS, dtype=float)
     aspects = calibration(folder)
     worded = [any(map(str.isalpha, one.text)) for one in sentences]
-    return verdicts(evidence(sentences, folder), aspects).mul(np.where(worded, 100, 0), axis=0)
+    parts = tqdm(chunks(sentences), "judging", delay=2, leave=False, disable=None)
+    found = pd.concat([evidence(part, folder) for part in parts], ignore_index=True)
+    return verdicts(found, aspects).mul(np.where(worded, 100, 0), axis=0)
 
 
 def signature(folder: Path = SHIPPED) -> str:

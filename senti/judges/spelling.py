@@ -5,7 +5,13 @@ import unicodedata
 import regex
 
 CLITIC = r"(?:s|m|d|re|ve|ll)\b"
-RESPELLINGS = [
+
+
+def compiled(*rules: tuple[str, str]) -> list[tuple[regex.Pattern[str], str]]:
+    return [(regex.compile(pattern), replacement) for pattern, replacement in rules]
+
+
+RESPELLINGS = compiled(
     (r"\p{Cf}", ""),
     (r"[`\u2018\u2019]", "'"),
     (r"''|[“”„]", '"'),
@@ -16,22 +22,23 @@ RESPELLINGS = [
     (r"n\s*'\s*t\b", " n't"),
     (rf"'\s*(?={CLITIC})", " '"),
     (r"\b(can(?=not\b)|gon(?=na\b)|wan(?=na\b)|got(?=ta\b))", r"\1 "),
-]
+)
 TOKEN = regex.compile(rf"n't|'{CLITIC}|\.\.\.|--|\w+(?:(?:-|(?<=\d)[.,:](?=\d))\w+)*|\S")
-JOININGS = [
+JOININGS = compiled(
     (r"_num_", "3"),  # the Yelp corpus hides numbers; three stars take no side
     (rf" (?=n't|'{CLITIC}|[.,;:!?%)])|(?<=[$(]) ", ""),
     (r'" ([^"]*) "', r'"\1"'),
     (r"\b(gon(?= na\b)|wan(?= na\b)|got(?= ta\b)) ", r"\1"),
     (r"(?<=\w)$", "."),
-]
+)
+CAPITAL = regex.compile(r"(?<=^|[.!?] )\w|\bi\b")
 
 
 def normal_form(text: str) -> str:
     """Lower-cased Penn Treebank tokens between single spaces: "I can't!" is "i ca n't !"."""
     text = unicodedata.normalize("NFKC", text.replace("\u00b4", "'")).lower()
     for pattern, replacement in RESPELLINGS:
-        text = regex.sub(pattern, replacement, text)
+        text = pattern.sub(replacement, text)
     return " ".join(TOKEN.findall(text))
 
 
@@ -39,5 +46,5 @@ def readable(text: str) -> str:
     """The normal form, spaced and capitalised like the text that pretrained models learnt from."""
     text = normal_form(text)
     for pattern, replacement in JOININGS:
-        text = regex.sub(pattern, replacement, text)
-    return regex.sub(r"(?<=^|[.!?] )\w|\bi\b", lambda letter: letter[0].upper(), text)
+        text = pattern.sub(replacement, text)
+    return CAPITAL.sub(lambda letter: letter[0].upper(), text)

@@ -16,6 +16,7 @@ from senti import metrics
 from senti.report.layout import Layout, Row
 
 RESAMPLES = 1000
+PARTS = 20  # a weight is kept in one byte, and only one part of them is widened at a time
 LEVELS = np.arange(1, RESAMPLES + 1) / RESAMPLES  # the values that p can take
 
 
@@ -67,16 +68,19 @@ def resample_weights(sentences: int) -> np.ndarray:
 
     All runs get the same weights, which pairs those that share their sentences.
     """
-    draws = np.random.default_rng(0).multinomial(sentences, [1 / sentences] * sentences, RESAMPLES)
-    return np.vstack([np.ones(sentences), draws])
+    rng, chances = np.random.default_rng(0), np.full(sentences, 1 / sentences)
+    weights = np.ones((1 + RESAMPLES, sentences), np.uint8)
+    for rows in np.array_split(weights[1:], PARTS):
+        rows[:] = rng.multinomial(sentences, chances, len(rows))
+    return weights
 
 
 def weighted(metric: str, each: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """A score under each row of `weights`: a mean, or what the metric's `total` makes of sums."""
+    sums = np.concatenate([rows @ each.astype(float) for rows in np.array_split(weights, PARTS)])
     if each.ndim == 1:
-        return weights @ each / len(each)
-    total = import_module(f"senti.metrics.{metric}").total
-    return np.array([total(sums) for sums in weights @ each])
+        return sums / len(each)
+    return np.array(list(map(import_module(f"senti.metrics.{metric}").total, sums)))
 
 
 def estimate(metric: str, scores: Sequence[metrics.Score], scale: float = 1) -> Estimate:

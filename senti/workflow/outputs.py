@@ -4,10 +4,12 @@ import json
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from senti.data.formats import read_lines
 from senti.data.sentences import Sentence, next_labels, read_sentences, write_sentences
@@ -88,18 +90,27 @@ def counted_lines(path: Path, count: int, what: str) -> list[str]:
     return lines[:count]
 
 
+def word_vectors(*groups: Sequence[str]) -> Iterator[Any]:
+    """Each group's TF-IDF, by the first one's words. Importing scikit-learn's takes a second."""
+    from senti.metrics.variety import word_sets
+
+    tokens = [[["", *tokenise(normal_form(text))] for text in group] for group in groups]
+    columns = {word: i for i, word in enumerate(dict.fromkeys(chain.from_iterable(tokens[0])))}
+    sets = [word_sets(own, columns)[0] for own in tokens]
+    rarity = 1 + np.log((1 + len(groups[0])) / (1 + sets[0].sum(0)))
+    for own in sets:
+        yield (own * rarity / np.sqrt(own @ rarity**2)[:, None]).tocsr()
+
+
 def check_order(
     name: str, texts: Sequence[str], sources: Sequence[Sentence], rows: Sequence[int]
 ) -> None:
     """Refuse `texts`, meant for those `rows` of `sources`, if many are rewrites of other rows."""
-    from sklearn.feature_extraction.text import TfidfVectorizer
-
-    words = TfidfVectorizer(analyzer=lambda text: ["", *tokenise(normal_form(text))])
-    originals = words.fit_transform(source.text for source in sources)
     lines = range(0, len(texts), math.ceil(len(texts) / MOST_CHECKED))
+    originals, checked = word_vectors([s.text for s in sources], [texts[line] for line in lines])
     strays: dict[int, int] = {}  # a line for each source, so a fixed answer counts once
-    for line, text in zip(lines, words.transform(texts[line] for line in lines), strict=True):
-        cosines = originals @ text.toarray()[0]
+    for place, line in enumerate(lines):
+        cosines = originals @ checked[[place]].toarray()[0]
         if cosines.max() - cosines[rows[line]] > STRAY_GAP:
             strays.setdefault(int(cosines.argmax()), line)
     offsets = {row: row - rows[line] for row, line in strays.items()}
