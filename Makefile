@@ -26,8 +26,8 @@ bench: $(READY)
 	$(BIN)/python -m benchmarks results/corpora results/benchmarks.json
 
 reference: $(READY)
-	$(BIN)/snakemake $(OPTIONS)
-	$(BIN)/snakemake reference $(OPTIONS)
+	$(BIN)/snakemake reference --configfile config/reference.yaml $(OPTIONS)
+	cp results/reference/leaderboard.csv config/catalogue/
 
 $(READY): pyproject.toml
 	test -d .venv || $(PYTHON) -m venv .venv

@@ -4,7 +4,6 @@ import csv
 import os
 import random
 import signal
-import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -27,11 +26,11 @@ INTERFACES = {
     "inspect": ("inspect reviews.csv", None),
     "rewrite": (
         "rewrite english --to positive reviews.csv --text text",
-        f"senti.load('english').rewrite({TEXTS}, to='positive')",
+        f"[print(one.text, flush=True) for one in senti.load('english').stream({TEXTS}, 'positive')]",
     ),
     "generate": (
         "generate generator --label positive -n {size} --seed 0",
-        "senti.load('generator').generate('positive', {size}, seed=0)",
+        "[print(one, flush=True) for one in senti.load('generator').stream('positive', {size}, 0)]",
     ),
     "score": ("score rewrites.csv", "senti.score('rewrites.csv')"),
     "train": ("train reviews.csv --out run", "senti.train('reviews.csv', out='run')"),
@@ -66,14 +65,15 @@ def megabytes(process: psutil.Process) -> float:
 def measured(command: Sequence[str], folder: Path, cap: float) -> Cell:
     """Memory is that of all its processes together, which is read twenty times a second."""
     start, peak = time.perf_counter(), 0.0
-    with (folder / "errors").open("wb") as errors:
+    with (folder / "lines").open("wb") as lines, (folder / "errors").open("wb") as errors:
         process = psutil.Popen(
-            command, cwd=folder, stdout=subprocess.DEVNULL, stderr=errors, start_new_session=True
+            command, cwd=folder, stdout=lines, stderr=errors, start_new_session=True
         )
     try:
         while process.poll() is None:
             if time.perf_counter() - start > cap:
-                return {"outcome": "stopped", "cap": cap}
+                printed = (folder / "lines").read_bytes().count(b"\n")
+                return {"outcome": "stopped", "seconds": cap, "peak_mb": peak, "lines": printed}
             peak = max(peak, megabytes(process))
             time.sleep(0.05)
     finally:
@@ -88,9 +88,13 @@ def measured(command: Sequence[str], folder: Path, cap: float) -> Cell:
 
 
 def shown(cell: Cell) -> str:
+    if "seconds" not in cell:
+        return cell["outcome"]
+    memory = f"{cell['peak_mb']:,.0f} MB"
     if cell["outcome"] == "done":
-        return f"{cell['seconds']:,.1f} s, {cell['peak_mb']:,.0f} MB"
-    return f"stopped at {cell['cap']:g} s" if cell["outcome"] == "stopped" else cell["outcome"]
+        return f"{cell['seconds']:,.1f} s, {memory}"
+    progress = f" after {cell['lines']:,} lines" if cell["lines"] else ""
+    return f"stopped at {cell['seconds']:g} s{progress}, {memory}"
 
 
 def commands(name: str) -> Iterator[tuple[str, list[str]]]:

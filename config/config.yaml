@@ -28,6 +28,7 @@ systems:
       films: &films [imdb-revised/orig_train.tsv, imdb-revised/new_train.tsv]
   english:  # as shipped. results/english.safetensors teaches it again from these sources
     like: reviser
+    most_seeds: 1  # no seed changes it
     settings: {sentences: 0, films: *films, opinions: cr/custrev.all}
 
   rnnlm:

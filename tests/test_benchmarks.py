@@ -27,8 +27,9 @@ def test_the_engine_and_generate_agree():
 
 
 def test_a_cell_ends_at_the_cap_with_all_its_processes(tmp_path):
-    command = ["sh", "-c", "sleep 60 & echo $! > pid; wait"]
-    assert interfaces.measured(command, tmp_path, 1) == {"outcome": "stopped", "cap": 1}
+    command = ["sh", "-c", "sleep 60 & echo $! > pid; seq 3; wait"]
+    cell = interfaces.measured(command, tmp_path, 1)
+    assert interfaces.shown(cell).startswith("stopped at 1 s after 3 lines, ")
     pid = int((tmp_path / "pid").read_text())
     running = {p.pid for p in psutil.process_iter(["status"]) if p.info["status"] == "sleeping"}
     assert pid not in running
@@ -57,5 +58,5 @@ def test_cells_that_were_not_run_say_so_on_the_page(tmp_path, monkeypatch):
     monkeypatch.setattr(page, "PAGE", tmp_path / "page")
     page.PAGE.write_text("before <!-- t.md --> old <!-- t.md --> after")
     page.main(tmp_path / "t.md")
-    assert "| senti inspect | long | stopped at 0 s | not run |\n" in page.PAGE.read_text()
+    assert "| senti inspect | long | stopped at 0 s, 0 MB | not run |\n" in page.PAGE.read_text()
     assert "old" not in page.PAGE.read_text()

@@ -16,8 +16,6 @@ import torch
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from scipy import sparse
 from scipy.special import logit
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import cross_val_predict
 from torch import Tensor
 
 from senti.generating import Wish, words
@@ -63,6 +61,9 @@ def discriminated(real: Sequence[sparse.csr_matrix], generated: sparse.csr_matri
 
     A logistic regression is fitted afresh, and judges only samples that it was not fitted to.
     """
+    from sklearn.linear_model import LogisticRegression  # sampling starts sooner without it
+    from sklearn.model_selection import cross_val_predict
+
     groups = [*real, generated]
     classes = np.repeat(range(len(groups)), [group.shape[0] for group in groups])
     discriminator = LogisticRegression(class_weight="balanced", max_iter=300)

@@ -15,7 +15,6 @@ from pathlib import Path
 import regex
 import torch
 from pydantic import PositiveFloat, PositiveInt
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from torch import Tensor
 from wordfreq import word_frequency
 
@@ -57,6 +56,8 @@ class PromptedLm(PromptedGenerator):
 
 def topics_of(texts: Sequence[str]) -> dict[str, float]:
     """The nouns that are typical of `texts`. A weight is the root of a count, for variety."""
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS  # sampling does without it
+
     nouns = {
         noun
         for text in texts
