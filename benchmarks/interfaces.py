@@ -26,7 +26,7 @@ INTERFACES = {
     "inspect": ("inspect reviews.csv", None),
     "rewrite": (
         "rewrite english --to positive reviews.csv --text text",
-        f"[print(one.text, flush=True) for one in senti.load('english').stream({TEXTS}, 'positive')]",
+        f"[print(r.text, flush=True) for r in senti.load('english').stream({TEXTS}, 'positive')]",
     ),
     "generate": (
         "generate generator --label positive -n {size} --seed 0",

@@ -11,6 +11,7 @@ rule reference:
     resources:
         mem_mb=500,
     params:
+        commit=lambda wildcards: commit_of(Path(workflow.basedir)),
         config=lambda wildcards: CONFIG.model_dump(mode="json"),
     script:
         "../workflow_scripts/reference.py"

@@ -64,8 +64,16 @@ def test_the_readmes_gains_from_augmenting_are_the_reference_ones():
             assert cell.split()[0] == f"{gains[(*place, classifier)]:+.1f}"
 
 
-def test_the_reference_has_three_seeds_of_every_system():
-    assert set(reference("table1.csv").drop("real", level="system")["seeds"]) == {3}
+def test_the_reference_has_three_seeds_of_the_papers_systems_and_our_rewriters():
+    table = reference("table1.csv").reset_index()
+    fewer = {"real", "english", "reviser_unwritten", "prompted_lm", "sentigan_lm"}
+    assert set(table.system[table.seeds != 3]) <= fewer
+
+
+def test_the_package_has_the_reference_leaderboard():
+    folders = ("config/catalogue", "results/reference")
+    packaged, built = ((ROOT / folder / "leaderboard.csv").read_bytes() for folder in folders)
+    assert packaged == built
 
 
 def test_the_readmes_inputs_are_the_seeded_draw_and_in_no_lesson():

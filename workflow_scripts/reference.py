@@ -3,7 +3,6 @@
 import os
 import platform
 import re
-import subprocess
 from datetime import date
 from importlib.metadata import version
 from pathlib import Path
@@ -42,9 +41,8 @@ with job(snakemake):
     results, seeds = Path(config["results"]), config["seeds"]
     folder = results / "reference"
     copies = {folder / path.relative_to(results): path for path in map(Path, snakemake.input)}
-    commit = subprocess.check_output(["git", "describe", "--always", "--dirty"], text=True).strip()
     record = {
-        "commit": commit,
+        "commit": snakemake.params.commit,
         "date": date.today().isoformat(),
         "seeds": seeds,
         "hardware": f"{os.cpu_count()} cores of {processor()}",

@@ -2,6 +2,7 @@ import json
 import re
 
 import pandas as pd
+import yaml
 
 import senti
 from senti.data.sentences import read_sentences
@@ -82,6 +83,21 @@ def test_ratings_come_only_from_returned_sheets(project):
     assert dict(zip(table["metric"], table["mean"], strict=True)) == dict(
         sentiment=3, content=5, fluency=7
     )
+
+
+def test_a_new_reference_replaces_all_but_an_augmentation_table_that_was_not_built(project):
+    folder, made = project / "results/reference", dict(commit="abc", date="today", hardware="mine")
+    folder.mkdir()
+    for name in ("augmentation.csv", "table1.csv", "withdrawn.csv"):
+        (folder / name).write_text("old")
+    (folder / "provenance.yaml").write_text(yaml.safe_dump(made))
+    project.run("reference")
+    assert {file.name: file.read_text() for file in folder.glob("*.csv")} == {
+        "augmentation.csv": "old",
+        "table1.csv": (project / "results/table1.csv").read_text(),
+    }
+    record = yaml.safe_load((folder / "provenance.yaml").read_text())
+    assert (record["augmentation"], record["seeds"]) == (made, [0])
 
 
 def test_without_the_judges_the_leaderboard_goes_by_accuracy(project):
