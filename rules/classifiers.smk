@@ -5,6 +5,7 @@ rule filter_classifier:
         CORPUS.of_corpus("filter_classifier.safetensors"),
     log:
         CORPUS.log("filter_classifier"),
+    priority: PREPARING
     conda:
         TRAINING_ENV
     threads: 1

@@ -31,6 +31,7 @@ RUN = Paths(RESULTS, "{corpus}", "{system}", "{seed}")
 STAGE = RUN._replace(stage="{stage}")
 SCORING = "scoring_{corpus}_{system}_{seed}"  # on a cluster, outputs and their scores are one job
 
+TRAINING, PREPARING = 1, 2  # priorities: long jobs go early, and what they wait for goes first
 GPUS = 0 if CONFIG.device == "cpu" else 1
 CPU_ENV = f"{workflow.basedir}/envs/cpu.yaml"
 TRAINING_ENV = f"{workflow.basedir}/envs/{'cuda' if GPUS else 'cpu'}.yaml"

@@ -5,6 +5,7 @@ rule fetch:
         LOGS / "sources/{source}.log",
     wildcard_constraints:
         source=one_of(name for name, source in CONFIG.sources.items() if not source.make),
+    priority: PREPARING
     localrule: True  # compute nodes need no network
     conda:
         CPU_ENV
@@ -23,6 +24,7 @@ rule fetch_base:
         RESULTS / "bases/{base}.json",
     log:
         LOGS / "bases/{base}.log",
+    priority: PREPARING
     localrule: True
     conda:
         CPU_ENV
@@ -45,6 +47,7 @@ rule make_source:
         LOGS / "sources/{source}.log",
     wildcard_constraints:
         source=one_of(name for name, source in CONFIG.sources.items() if source.make),
+    priority: PREPARING
     conda:
         CPU_ENV
     threads: 1
@@ -69,6 +72,7 @@ rule split:
         CORPUS.of_corpus("split_counts.json"),
     log:
         CORPUS.log("split"),
+    priority: PREPARING
     conda:
         CPU_ENV
     threads: 1
@@ -91,6 +95,7 @@ rule filter:
         CORPUS.of_corpus("counts.json"),
     log:
         CORPUS.log("filter"),
+    priority: PREPARING
     conda:
         CPU_ENV
     threads: 1
@@ -111,6 +116,7 @@ rule whole_reviews:
         CORPUS.of_corpus("whole_reviews.jsonl"),
     log:
         CORPUS.log("whole_reviews"),
+    priority: PREPARING
     conda:
         CPU_ENV
     threads: 1

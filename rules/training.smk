@@ -9,7 +9,7 @@ rule train:
         RUN.log("train"),
     wildcard_constraints:
         system=one_of(PLAN.systems),
-    priority: 1  # long jobs first
+    priority: TRAINING
     conda:
         TRAINING_ENV
     threads: 1  # two jobs of one thread do more than one of two, and weights depend on the count
