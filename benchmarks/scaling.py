@@ -1,4 +1,4 @@
-"""Usage: python -m benchmarks.scaling CORPORA
+"""Usage: python -m benchmarks.scaling CORPORA OUT.json
 
 Time and memory at Yelp's size and at ten times that, on halves of its sentences joined at random.
 """
@@ -9,8 +9,10 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from tqdm import tqdm
+
 from benchmarks.cases import joined, yelp
-from benchmarks.timing import Result, apart, peak_megabytes, seconds
+from benchmarks.timing import Result, apart, keep, peak_megabytes, seconds
 from senti.data.sentences import Sentence, read_sentences, write_sentences
 from senti.data.settings import Part, Splitting
 from senti.data.splits import split_corpus
@@ -49,15 +51,26 @@ def spliced(first: Sentence, second: Sentence) -> Sentence:
     return Sentence(" ".join(joined(first.text.split(), second.text.split())), second.label)
 
 
-def main(corpora: str) -> None:
+STEPS = {
+    "Splitting": split,
+    "The trigram": trigram,
+    "Encoding, and an epoch of a small detector": epoch,
+    "Novelty": novelty,
+}
+
+
+def main(corpora: str, output: str) -> None:
     rng, pool = random.Random(0), yelp(Path(corpora))
+    sizes, figures = (len(pool), 10 * len(pool)), {name: list[Result]() for name in STEPS}
     with tempfile.TemporaryDirectory() as folder:
-        for size in (len(pool), 10 * len(pool)):
+        for size in sizes:
             path = Path(folder, "sentences.jsonl")
             write_sentences(path, (spliced(*rng.choices(pool, k=2)) for _ in range(size)))
-            for step in (split, trigram, epoch, novelty):
-                time, memory = apart(measured, step, path).values()
-                print(f"{size:>10,} {step.__name__:8}{time:7.1f} s{memory:7.0f} MB", flush=True)
+            for name, step in tqdm(STEPS.items(), f"{size:,} sentences"):
+                figures[name].append({"sentences": size} | apart(measured, step, path))
+    cell = "{seconds:.1f} s, {peak_mb:,.0f} MB".format_map
+    rows = [[name, *map(cell, own)] for name, own in figures.items()]
+    keep(Path(output), figures, ["Step", *(f"{size:,} sentences" for size in sizes)], rows)
 
 
 if __name__ == "__main__":
