@@ -27,7 +27,6 @@ bench: $(READY)
 
 reference: $(READY)
 	$(BIN)/snakemake reference --configfile config/reference.yaml $(OPTIONS)
-	cp results/reference/leaderboard.csv config/catalogue/
 
 $(READY): pyproject.toml
 	test -d .venv || $(PYTHON) -m venv .venv

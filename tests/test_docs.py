@@ -70,12 +70,6 @@ def test_the_reference_has_three_seeds_of_the_papers_systems_and_our_rewriters()
     assert set(table.system[table.seeds != 3]) <= fewer
 
 
-def test_the_package_has_the_reference_leaderboard():
-    folders = ("config/catalogue", "results/reference")
-    packaged, built = ((ROOT / folder / "leaderboard.csv").read_bytes() for folder in folders)
-    assert packaged == built
-
-
 def test_the_readmes_inputs_are_the_seeded_draw_and_in_no_lesson():
     files = ROOT.glob("senti/methods/prompted_lm/written/*.txt")
     lines = [line for file in files for line in file.read_text("utf-8").splitlines()]

@@ -5,7 +5,11 @@ seeds:
 - 2
 device: auto
 checkpoint_seconds: 60.0
-second_judges: false
+archive_text: false
+judges: true
+judging:
+  by_sentence: false
+  required: true
 ratings: ratings
 title: SMAE and SentiGAN, rebuilt
 build:
@@ -20,6 +24,7 @@ build:
 sampling:
   samples: 5000
   temperature: 1.0
+  filtered: false
 sweep: {}
 sources:
   br/reviews:
@@ -30,6 +35,14 @@ sources:
     url: https://raw.githubusercontent.com/HKUST-KnowComp/DMSC/bf932265d9193d2a490c8a8416522472efe4d5be/data/beer/test
     sha256: 9eb6749aea93e3b8cf94116c7c3530a32c981085c7126394b5caf06cf75b274d
     git_blob: null
+  cola/train.tsv:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/nyu-mll/CoLA-baselines/dd095d3646ed05a315280aaa8ed4ec84ba435b3e/acceptability_corpus/cola_public/raw/in_domain_train.tsv
+    sha256: f320a10f92d3bce6b29152fde322a362eac39238e50d8de0c8815457fdf4fc12
+    git_blob: null
   cr/custrev.all:
     path: null
     make: null
@@ -37,6 +50,54 @@ sources:
     oracle: null
     url: https://raw.githubusercontent.com/harvardnlp/sent-conv-torch/d61ded09c99c0199d8c5bca946cd65864de2b296/data/custrev.all
     sha256: a3839a79bd3285177a07158c6104b49038a7a06ab2abe897734cde5d22e5e325
+    git_blob: null
+  imdb-revised/new_dev.tsv:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/acmi-lab/counterfactually-augmented-data/6f232a1d2a11462a30ce08fb4825b734ab30828e/sentiment/new/dev.tsv
+    sha256: 69f559bfbf9eb2e0545d2d2f14482a699ec81f94e2bca110e4fa15670fdf78e6
+    git_blob: null
+  imdb-revised/new_test.tsv:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/acmi-lab/counterfactually-augmented-data/6f232a1d2a11462a30ce08fb4825b734ab30828e/sentiment/new/test.tsv
+    sha256: 28d32ca405131d87ef095109cc1764d6e917a3df63584b2f16e9465020b7f29d
+    git_blob: null
+  imdb-revised/new_train.tsv:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/acmi-lab/counterfactually-augmented-data/6f232a1d2a11462a30ce08fb4825b734ab30828e/sentiment/new/train.tsv
+    sha256: c9f65a2425e9aa358082040961d9d0e215fb8631b85242cbb410b82f9c62c0d4
+    git_blob: null
+  imdb-revised/orig_dev.tsv:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/acmi-lab/counterfactually-augmented-data/6f232a1d2a11462a30ce08fb4825b734ab30828e/sentiment/orig/dev.tsv
+    sha256: d7b815d31ddc6eed7bdeb9dc78e18db88ebb22dd347cf72cc797791edfd7bab0
+    git_blob: null
+  imdb-revised/orig_test.tsv:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/acmi-lab/counterfactually-augmented-data/6f232a1d2a11462a30ce08fb4825b734ab30828e/sentiment/orig/test.tsv
+    sha256: 35e8fab251220685ae47f95ef86bad1fd7fa0017a6ce4afe803ab18a71ff61ff
+    git_blob: null
+  imdb-revised/orig_train.tsv:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/acmi-lab/counterfactually-augmented-data/6f232a1d2a11462a30ce08fb4825b734ab30828e/sentiment/orig/train.tsv
+    sha256: adccf2763b67ddbfbd4571b7ee96c9bb689e98c4295e779151148c014b2b1050
     git_blob: null
   mr/stsa.binary.dev:
     path: null
@@ -69,6 +130,22 @@ sources:
     oracle: null
     url: https://raw.githubusercontent.com/LantaoYu/SeqGAN/e2b52fb6309851b14765290e8a972ccac09f1bec/save/target_params_py3.pkl
     sha256: 5ac794a695dd6e0eb2bb689f3dfda55e4e0053e8c0399e6242630a95f1e60e8a
+    git_blob: null
+  ratings/li-amazon.csv:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/evaluation/human_ratings/ratings-amazon.csv
+    sha256: b44409bc1300041e0959b1900d4c7866f5223bd4758439945969677a695013c5
+    git_blob: null
+  ratings/li-yelp.csv:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/evaluation/human_ratings/ratings-yelp.csv
+    sha256: 86e8136355c8f7e25553936538d2f294394b56b11b1f9173e730dd76bef2f17f
     git_blob: null
   yelp-li/sentiment.dev.0:
     path: null
@@ -214,6 +291,22 @@ sources:
     url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/CrossAlignment_Shen/test.1.tsf
     sha256: 776ff16519477bf7a6f0bd3d8eb5d3360aeffdcc2ea79eb529e0ae4c1e254742
     git_blob: null
+  yelp-released/chatgpt.0:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/FayeXXX/A-Benchmark-of-Text-Style-Transfer/2e9f1f082da0fbf090e5802909b8922595cbb191/Algorithms/CHATGPT/outputs/yelp/output_fewshot_cleaned.0
+    sha256: f1e7489b09757b165c17abb6bb6f4bd3088c22b776583356056d81cda8e8a701
+    git_blob: null
+  yelp-released/chatgpt.1:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/FayeXXX/A-Benchmark-of-Text-Style-Transfer/2e9f1f082da0fbf090e5802909b8922595cbb191/Algorithms/CHATGPT/outputs/yelp/output_fewshot_cleaned.1
+    sha256: e3aafc79e27f6a1940ed7e57204c7187ae84b1034e2a73131d9f734cffd73326
+    git_blob: null
   yelp-released/delete_retrieve.0:
     path: null
     make: null
@@ -245,6 +338,22 @@ sources:
     oracle: null
     url: https://raw.githubusercontent.com/luofuli/DualRL/f412d903de683cf00ca471a1e413f916911a811c/outputs/yelp/DualRL/test.1.tsf
     sha256: 71c9c30ba68dd724e3b12b345e3700056d7487b95020bd4fc8de5a086a434c07
+    git_blob: null
+  yelp-released/lewis.0:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/machelreid/lewis/2e41d6d2087a1082ab3fcb18f84faa3198ec9711/model_outputs/yelp/pos.out
+    sha256: d2eebda684457a0ce5a52ea83f69fa0d8de2840b11d6b1cfa6e70f651bd14252
+    git_blob: null
+  yelp-released/lewis.1:
+    path: null
+    make: null
+    size: 1
+    oracle: null
+    url: https://raw.githubusercontent.com/machelreid/lewis/2e41d6d2087a1082ab3fcb18f84faa3198ec9711/model_outputs/yelp/neg.out
+    sha256: 7f6b16a4da9b0733d911c64c8fc723cd026d936abfb0f5d2665e758f9650dd1a
     git_blob: null
   yelp-released/mae.0:
     path: null
@@ -482,6 +591,7 @@ corpora:
       - source: yelp-references/reference3.1
         encoding: utf-8
     pretokenised: true
+    private: false
     held_out_share: 0.1
     longest: null
     most_sentences: null
@@ -500,6 +610,7 @@ corpora:
       epochs: 2
     oracle: null
     more_parts: []
+    controls: true
     note: The paper used another cut of Yelp, with 510K training sentences of up to
       20 tokens.
   mr:
@@ -532,6 +643,7 @@ corpora:
       label: null
       references: []
     pretokenised: true
+    private: false
     held_out_share: 0.1
     longest: null
     most_sentences: null
@@ -550,7 +662,9 @@ corpora:
       epochs: 6
     oracle: null
     more_parts: []
+    controls: false
     note: The paper trained on 4,503 sentences and judged them with a stronger classifier.
+      A teacher of the judge of polarity saw the treebank that they come from.
   br:
     parts:
     - encoding: utf-8
@@ -563,6 +677,7 @@ corpora:
       label: null
       references: []
     pretokenised: true
+    private: false
     held_out_share: 0.1
     longest: null
     most_sentences: null
@@ -581,6 +696,7 @@ corpora:
       epochs: 3
     oracle: null
     more_parts: []
+    controls: false
     note: These come from 5,000 lemmatised reviews; the paper had 1.4M sentences.
   cr:
     parts:
@@ -594,6 +710,7 @@ corpora:
       label: null
       references: []
     pretokenised: true
+    private: false
     held_out_share: 0.1
     longest: null
     most_sentences: null
@@ -612,6 +729,7 @@ corpora:
       epochs: 10
     oracle: null
     more_parts: []
+    controls: false
     note: The paper trained on 1,525 sentences and held none out.
   oracle:
     parts:
@@ -643,6 +761,7 @@ corpora:
       label: null
       references: []
     pretokenised: true
+    private: false
     held_out_share: 0.1
     longest: null
     most_sentences: null
@@ -661,6 +780,7 @@ corpora:
       epochs: 6
     oracle: oracle/target_params_py3.pkl
     more_parts: []
+    controls: false
     note: ''
   demo:
     parts:
@@ -674,6 +794,7 @@ corpora:
       label: null
       references: []
     pretokenised: true
+    private: false
     held_out_share: 0.1
     longest: null
     most_sentences: null
@@ -693,6 +814,7 @@ corpora:
       epochs: 4
     oracle: null
     more_parts: []
+    controls: false
     note: They come from a built-in grammar, so the figures say nothing about the
       papers.
   demo_oracle:
@@ -707,6 +829,7 @@ corpora:
       label: null
       references: []
     pretokenised: true
+    private: false
     held_out_share: 0.1
     longest: null
     most_sentences: null
@@ -725,16 +848,52 @@ corpora:
       epochs: 6
     oracle: demo-oracle.pkl
     more_parts: []
+    controls: false
     note: They come from a small random oracle, so the figures say nothing about the
       paper.
 systems:
+  reviser_unwritten:
+    method: null
+    like: reviser
+    start_from: null
+    tasks: null
+    corpora: null
+    most_seeds: 1
+    control: null
+    uses: null
+    settings:
+      teach: true
+      written_passes: 0
+      films:
+      - imdb-revised/orig_train.tsv
+      - imdb-revised/new_train.tsv
+    per_corpus: {}
+    sampling: {}
+  prompted_lm:
+    method: prompted_lm
+    like: null
+    start_from: null
+    tasks: null
+    corpora:
+    - mr
+    - cr
+    most_seeds: 1
+    control: null
+    uses:
+    - pretrained
+    settings: {}
+    per_corpus: {}
+    sampling:
+      samples: 1000
   cae:
     method: cae
     like: null
     start_from: null
     tasks: null
     corpora: null
+    most_seeds: null
     control: null
+    uses: null
     settings: {}
     per_corpus: {}
     sampling: {}
@@ -744,7 +903,9 @@ systems:
     start_from: null
     tasks: null
     corpora: null
+    most_seeds: null
     control: null
+    uses: null
     settings: {}
     per_corpus: {}
     sampling: {}
@@ -754,7 +915,9 @@ systems:
     start_from: null
     tasks: null
     corpora: null
+    most_seeds: null
     control: null
+    uses: null
     settings: {}
     per_corpus: {}
     sampling: {}
@@ -764,7 +927,9 @@ systems:
     start_from: null
     tasks: null
     corpora: null
+    most_seeds: null
     control: null
+    uses: null
     settings:
       sentiment: none
     per_corpus: {}
@@ -775,7 +940,9 @@ systems:
     start_from: null
     tasks: null
     corpora: null
+    most_seeds: null
     control: null
+    uses: null
     settings:
       sentiment: label
     per_corpus: {}
@@ -786,8 +953,42 @@ systems:
     start_from: null
     tasks: null
     corpora: null
+    most_seeds: null
     control: null
+    uses: null
     settings: {}
+    per_corpus: {}
+    sampling: {}
+  reviser:
+    method: reviser
+    like: null
+    start_from: null
+    tasks: null
+    corpora:
+    - yelp
+    most_seeds: null
+    control: null
+    uses:
+    - pretrained
+    - parallel
+    settings: {}
+    per_corpus: {}
+    sampling: {}
+  english:
+    method: null
+    like: reviser
+    start_from: null
+    tasks: null
+    corpora: null
+    most_seeds: 1
+    control: null
+    uses: null
+    settings:
+      sentences: 0
+      films:
+      - imdb-revised/orig_train.tsv
+      - imdb-revised/new_train.tsv
+      opinions: cr/custrev.all
     per_corpus: {}
     sampling: {}
   rnnlm:
@@ -798,7 +999,9 @@ systems:
     - generation
     - oracle
     corpora: null
+    most_seeds: null
     control: null
+    uses: null
     settings: {}
     per_corpus:
       br:
@@ -829,7 +1032,9 @@ systems:
     - generation
     - oracle
     corpora: null
+    most_seeds: null
     control: null
+    uses: null
     settings: {}
     per_corpus:
       br:
@@ -858,7 +1063,9 @@ systems:
     start_from: null
     tasks: null
     corpora: null
+    most_seeds: null
     control: null
+    uses: null
     settings: {}
     per_corpus:
       br:
@@ -879,7 +1086,9 @@ systems:
     - generation
     - oracle
     corpora: null
+    most_seeds: null
     control: null
+    uses: null
     settings:
       mixture: false
     per_corpus: {}
@@ -890,7 +1099,9 @@ systems:
     start_from: null
     tasks: null
     corpora: null
+    most_seeds: null
     control: null
+    uses: null
     settings: {}
     per_corpus:
       br:
@@ -916,7 +1127,9 @@ systems:
     start_from: null
     tasks: null
     corpora: null
+    most_seeds: null
     control: null
+    uses: null
     settings: {}
     per_corpus:
       br:
@@ -931,7 +1144,9 @@ systems:
     start_from: rnnlm
     tasks: null
     corpora: null
+    most_seeds: null
     control: null
+    uses: null
     settings: {}
     per_corpus:
       br:
@@ -954,6 +1169,22 @@ systems:
         discriminator_rate: 0.0005
         curve_samples: 500
     sampling: {}
+  sentigan_lm:
+    method: sentigan_lm
+    like: null
+    start_from: prompted_lm
+    tasks: null
+    corpora:
+    - mr
+    - cr
+    most_seeds: null
+    control: null
+    uses:
+    - pretrained
+    settings: {}
+    per_corpus: {}
+    sampling:
+      samples: 1000
   rankgan:
     method: rankgan
     like: null
@@ -961,7 +1192,9 @@ systems:
     tasks:
     - oracle
     corpora: null
+    most_seeds: null
     control: null
+    uses: null
     settings: {}
     per_corpus:
       oracle:
@@ -978,7 +1211,9 @@ systems:
     start_from: null
     tasks: null
     corpora: null
+    most_seeds: null
     control: true
+    uses: null
     settings: {}
     per_corpus: {}
     sampling:
@@ -989,7 +1224,9 @@ systems:
     start_from: null
     tasks: null
     corpora: null
+    most_seeds: null
     control: true
+    uses: null
     settings: {}
     per_corpus: {}
     sampling:
@@ -1000,11 +1237,67 @@ systems:
     start_from: null
     tasks: null
     corpora: null
+    most_seeds: null
     control: true
+    uses: null
     settings: {}
     per_corpus: {}
     sampling:
       temperature: 1.1
+  prompted_lm_cool:
+    method: null
+    like: prompted_lm
+    start_from: null
+    tasks: null
+    corpora: null
+    most_seeds: null
+    control: true
+    uses: null
+    settings: {}
+    per_corpus: {}
+    sampling:
+      temperature: 0.8
+  sentigan_lm_warm:
+    method: null
+    like: sentigan_lm
+    start_from: null
+    tasks: null
+    corpora: null
+    most_seeds: null
+    control: true
+    uses: null
+    settings: {}
+    per_corpus: {}
+    sampling:
+      temperature: 1.25
+  prompted_lm_filtered:
+    method: null
+    like: prompted_lm
+    start_from: null
+    tasks: null
+    corpora: null
+    most_seeds: null
+    control: true
+    uses: null
+    settings: {}
+    per_corpus: {}
+    sampling:
+      filtered: true
+      samples: 500
+  sentigan_lm_filtered:
+    method: null
+    like: sentigan_lm
+    start_from: null
+    tasks: null
+    corpora: null
+    most_seeds: null
+    control: true
+    uses: null
+    settings: {}
+    per_corpus: {}
+    sampling:
+      filtered: true
+      samples: 500
   constant_reward:
     method: null
     like: seqgan
@@ -1012,7 +1305,9 @@ systems:
     tasks:
     - oracle
     corpora: null
+    most_seeds: null
     control: true
+    uses: null
     settings:
       constant_reward: true
     per_corpus: {}
@@ -1023,7 +1318,9 @@ systems:
     start_from: null
     tasks: null
     corpora: null
+    most_seeds: null
     control: true
+    uses: null
     settings:
       objective: literal
     per_corpus: {}
@@ -1035,7 +1332,9 @@ systems:
     tasks:
     - oracle
     corpora: null
+    most_seeds: null
     control: true
+    uses: null
     settings:
       objective: literal
     per_corpus: {}
@@ -1046,47 +1345,451 @@ released:
     files:
       negative: yelp-released/cae.0
       positive: yelp-released/cae.1
+    uses: []
   released_mae:
     corpus: yelp
     files:
       negative: yelp-released/mae.0
       positive: yelp-released/mae.1
+    uses: []
   delete_retrieve:
     corpus: yelp
     files:
       negative: yelp-released/delete_retrieve.0
       positive: yelp-released/delete_retrieve.1
+    uses: []
   unsupervised_mt:
     corpus: yelp
     files:
       negative: yelp-released/unsupervised_mt.0
       positive: yelp-released/unsupervised_mt.1
+    uses: []
   dualrl:
     corpus: yelp
     files:
       negative: yelp-released/dualrl.0
       positive: yelp-released/dualrl.1
+    uses: []
   style_transformer:
     corpus: yelp
     files:
       negative: yelp-released/style_transformer.0
       positive: yelp-released/style_transformer.1
+    uses: []
   nast:
     corpus: yelp
     files:
       negative: yelp-released/nast.0
       positive: yelp-released/nast.1
+    uses: []
   tsst:
     corpus: yelp
     files:
       negative: yelp-released/tsst.0
       positive: yelp-released/tsst.1
+    uses: []
+  lewis:
+    corpus: yelp
+    files:
+      negative: yelp-released/lewis.0
+      positive: yelp-released/lewis.1
+    uses:
+    - pretrained
+  chatgpt:
+    corpus: yelp
+    files:
+      negative: yelp-released/chatgpt.0
+      positive: yelp-released/chatgpt.1
+    uses:
+    - pretrained
+    - parallel
+claims:
+  smae_content:
+    text: SMAE keeps more content than CAE and MAE
+    heading: SMAE's paper
+    task: transfer
+    system: smae
+    against:
+    - cae
+    - mae
+    metrics:
+    - bleu
+    corpora: null
+  smae_accuracy:
+    text: SMAE flips the sentiment more often than CAE and MAE
+    heading: SMAE's paper
+    task: transfer
+    system: smae
+    against:
+    - cae
+    - mae
+    metrics:
+    - accuracy
+    corpora: null
+  smae_memories:
+    text: SMAE flips it more often than without memories, and so without any label
+    heading: SMAE's paper
+    task: transfer
+    system: smae
+    against:
+    - smae_no_memory
+    metrics:
+    - accuracy
+    corpora: null
+  sentigan_mixture:
+    text: SentiGAN is more accurate with k = 2 than with k = 1
+    heading: SentiGAN's paper
+    task: generation
+    system: sentigan
+    against:
+    - sentigan_k1
+    metrics:
+    - accuracy
+    corpora: null
+  sentigan_accuracy:
+    text: SentiGAN is more accurate than every baseline
+    heading: SentiGAN's paper
+    task: generation
+    system: sentigan
+    against:
+    - rnnlm
+    - seqgan
+    - vae
+    - cgan
+    - svae
+    metrics:
+    - accuracy
+    corpora: null
+  sentigan_novelty:
+    text: SentiGAN is more novel than every baseline
+    heading: SentiGAN's paper
+    task: generation
+    system: sentigan
+    against:
+    - rnnlm
+    - seqgan
+    - vae
+    - cgan
+    - svae
+    metrics:
+    - novelty
+    corpora: null
+  sentigan_diversity:
+    text: SentiGAN is more varied than every baseline
+    heading: SentiGAN's paper
+    task: generation
+    system: sentigan
+    against:
+    - rnnlm
+    - seqgan
+    - vae
+    - cgan
+    - svae
+    metrics:
+    - diversity
+    corpora: null
+  sentigan_fluency_conditional:
+    text: SentiGAN is more fluent than C-GAN and S-VAE
+    heading: SentiGAN's paper
+    task: generation
+    system: sentigan
+    against:
+    - cgan
+    - svae
+    metrics:
+    - perplexity
+    corpora: null
+  sentigan_fluency:
+    text: SentiGAN is more fluent than every baseline (the paper says so of CR)
+    heading: SentiGAN's paper
+    task: generation
+    system: sentigan
+    against:
+    - rnnlm
+    - seqgan
+    - vae
+    - cgan
+    - svae
+    metrics:
+    - perplexity
+    corpora: null
+  oracle_literal:
+    text: The penalty, as printed, beats MLE, SeqGAN and RankGAN
+    heading: SentiGAN's paper
+    task: oracle
+    system: sentigan_k1_literal
+    against:
+    - rnnlm
+    - seqgan
+    - rankgan
+    metrics:
+    - oracle_nll
+    corpora: null
+  oracle_log:
+    text: The penalty, in its log form, beats MLE, SeqGAN and RankGAN
+    heading: SentiGAN's paper
+    task: oracle
+    system: sentigan_k1
+    against:
+    - rnnlm
+    - seqgan
+    - rankgan
+    metrics:
+    - oracle_nll
+    corpora: null
+  memories_accuracy:
+    text: SMAE's memories flip the sentiment more often than a label vector
+    heading: Against controls that the papers lack
+    task: transfer
+    system: smae
+    against:
+    - smae_label
+    metrics:
+    - accuracy
+    corpora: null
+  memories_content:
+    text: SMAE's memories keep more content than a label vector
+    heading: Against controls that the papers lack
+    task: transfer
+    system: smae
+    against:
+    - smae_label
+    metrics:
+    - bleu
+    corpora: null
+  sentigan_cooler:
+    text: SentiGAN is more accurate than its RNNLM with a cooler sampler
+    heading: Against controls that the papers lack
+    task: generation
+    system: sentigan
+    against:
+    - rnnlm_t0.8
+    metrics:
+    - accuracy
+    corpora: null
+  oracle_literal_controls:
+    text: The penalty, as printed, beats a constant reward and a cooler sampler without
+      collapse
+    heading: Against controls that the papers lack
+    task: oracle
+    system: sentigan_k1_literal
+    against:
+    - constant_reward
+    - rnnlm_t0.9
+    metrics:
+    - oracle_nll
+    - held_out_nll
+    corpora: null
+  oracle_log_controls:
+    text: The penalty, in its log form, beats a constant reward and a cooler sampler
+      without collapse
+    heading: Against controls that the papers lack
+    task: oracle
+    system: sentigan_k1
+    against:
+    - constant_reward
+    - rnnlm_t0.9
+    metrics:
+    - oracle_nll
+    - held_out_nll
+    corpora: null
+  lm_cooler:
+    text: On a pretrained model, the adversarial stage beats a cooler sampler
+    heading: Against controls that the papers lack
+    task: generation
+    system: sentigan_lm
+    against:
+    - prompted_lm_cool
+    metrics:
+    - polarity
+    corpora: null
+  lm_filter:
+    text: On a pretrained model, the adversarial stage beats a plain filter
+    heading: Against controls that the papers lack
+    task: generation
+    system: sentigan_lm
+    against:
+    - prompted_lm_filtered
+    metrics:
+    - polarity
+    corpora: null
+augmentation:
+  draws:
+  - 0
+  - 1
+  - 2
+  - 3
+  - 4
+  rows:
+  - sentigan
+  - prompted_lm
+  - sentigan_lm
+  - smae
+  - editor
+  - english
+  - augment
+  - augment_unweighted
+  - more_real
+  - human
+  settings:
+    mr:
+      title: Few labels, MR
+      sizes:
+        negative: 100
+        positive: 100
+      corpus: mr
+      revised: null
+      metric: macro_f1
+    cr:
+      title: Few labels, CR
+      sizes:
+        negative: 100
+        positive: 100
+      corpus: cr
+      revised: null
+      metric: macro_f1
+    yelp:
+      title: Few labels, Yelp
+      sizes:
+        negative: 100
+        positive: 100
+      corpus: yelp
+      revised: null
+      metric: macro_f1
+    imbalance:
+      title: Imbalance, Yelp
+      sizes:
+        negative: 50
+        positive: 500
+      corpus: yelp
+      revised: null
+      metric: macro_f1
+    robustness:
+      title: Robustness, IMDb
+      sizes:
+        negative: 100
+        positive: 100
+      corpus: null
+      revised:
+        train: imdb-revised/orig_dev.tsv
+        revisions: imdb-revised/new_dev.tsv
+        test: imdb-revised/orig_test.tsv
+        revised_test: imdb-revised/new_test.tsv
+      metric: accuracy
+  build: null
+  validation: false
+  methods:
+    rnnlm:
+      min_count: 1
+      hidden_size: 64
+      shared_epochs: 8
+      epochs: 6
+      batch_size: 32
+      learning_rate: 0.01
+    sentigan:
+      rounds: 5
+      rollouts: 2
+      batch_size: 32
+      generator_batch: 32
+      discriminator_size: 32
+      discriminator_filters: 16
+      discriminator_pretraining: 40
+    sentigan_lm:
+      rounds: 2
+      samples: 96
+      real: 60
+    smae:
+      min_count: 1
+      embedding_size: 48
+      hidden_size: 96
+      memory_size: 16
+      detector_size: 32
+      detector_epochs: 4
+      batch_size: 32
+      learning_rate: 0.01
+      epochs: 12
+    editor:
+      embedding_size: 48
+      filler_size: 64
+      critic_size: 32
+      dropout: 0.25
+      epochs: 8
+      margin: 2
+      edit_cost: 4
+      holes: 8
+      proposals: 12
+  caption: eda swaps, deletes and repeats words, and has no synonyms. prompted_lm
+    is the generator of augment, and sentigan_lm continues it, so both saw three fifths
+    of a draw. The critic of english learned from all of CR, its test sentences included,
+    so on CR the rows english, prompted_lm, sentigan_lm and augment are flattered.
+    more_real is as many real rows as augment can add, and human is people's revisions
+    of the draw. The uneven test weighs the labels as the draw does.
 tables:
+  validation:
+    title: Validation scores
+    caption: The table to tune by. The filter classifier judges here, never the evaluator.
+    kind: summary
+    tasks:
+    - transfer
+    - generation
+    - oracle
+    systems:
+    - real
+    - cae
+    - mae
+    - smae
+    - smae_no_memory
+    - smae_label
+    - editor
+    - rnnlm
+    - seqgan
+    - vae
+    - sentigan_k1
+    - cgan
+    - svae
+    - sentigan
+    - rankgan
+    corpora: null
+    metrics: null
+    validation: true
+    against: []
+  verdicts:
+    title: Verdicts on the claims
+    caption: ''
+    kind: claims
+    tasks:
+    - transfer
+    - generation
+    - oracle
+    systems:
+    - '*'
+    corpora: null
+    metrics: null
+    validation: false
+    against: []
+  leaderboard:
+    title: Leaderboard of rewriters
+    caption: Each human row is one set of references, scored against the other sets
+      only. copy is the input unchanged; shuffled, fixed, not_in_front, clause_before
+      and clause_after cheat. Pairs that a system made for itself do not count as
+      parallel text.
+    kind: leaderboard
+    tasks:
+    - transfer
+    systems:
+    - '*'
+    - released
+    corpora: null
+    metrics: null
+    validation: false
+    against:
+    - editor
   table1:
     title: Table 1 of both papers
-    caption: The row real gives the evaluator's accuracy on test sentences. Outside
+    caption: 'The row real gives the evaluator''s accuracy on test sentences. Outside
       config/paper.yaml, CAE and the generators on br are narrower than in their papers,
-      and all train for fewer steps.
+      and all train for fewer steps. rnnlm_t0.8 is a control: the RNNLM, sampled at
+      a temperature of 0.8.'
     kind: summary
     tasks:
     - transfer
@@ -1094,9 +1797,11 @@ tables:
     systems:
     - real
     - '*'
+    - rnnlm_t0.8
     corpora: null
     metrics: null
     validation: false
+    against: []
   smae/table1:
     title: 'SMAE, Table 1: accuracy and content'
     caption: success_bleu leaves out the rewrites that failed, as the paper's code
@@ -1110,6 +1815,7 @@ tables:
     corpora: null
     metrics: null
     validation: false
+    against: []
   smae/differences:
     title: 'SMAE: differences between rewriters'
     caption: ''
@@ -1121,6 +1827,7 @@ tables:
     corpora: null
     metrics: null
     validation: false
+    against: []
   smae/table3:
     title: 'SMAE, Table 3: examples'
     caption: ''
@@ -1134,6 +1841,7 @@ tables:
     corpora: null
     metrics: null
     validation: false
+    against: []
   smae/table4:
     title: 'SMAE, Table 4: what the memories do'
     caption: smae_no_memory is told no label; smae_label has one learned vector for
@@ -1148,9 +1856,10 @@ tables:
     corpora: null
     metrics: null
     validation: false
+    against: []
   smae/table5:
     title: 'SMAE, Table 5: new words'
-    caption: Words that the source lacks are in bold.
+    caption: ''
     kind: examples
     tasks:
     - transfer
@@ -1159,6 +1868,7 @@ tables:
     corpora: null
     metrics: null
     validation: false
+    against: []
   smae/errors:
     title: 'SMAE: error analysis'
     caption: ''
@@ -1170,19 +1880,7 @@ tables:
     corpora: null
     metrics: null
     validation: false
-  leaderboard:
-    title: Leaderboard of rewriters
-    caption: copy is the input unchanged. human is the first reference, whose reference_bleu
-      is against the other references only.
-    kind: summary
-    tasks:
-    - transfer
-    systems:
-    - '*'
-    - released
-    corpora: null
-    metrics: null
-    validation: false
+    against: []
   sentigan/table1:
     title: 'SentiGAN, Table 1: accuracy'
     caption: Both SentiGANs use the log form of the penalty, which for k = 1 is SeqGAN
@@ -1193,15 +1891,17 @@ tables:
     systems:
     - real
     - '*'
+    - rnnlm_t0.8
     corpora: null
     metrics:
     - accuracy
+    - polarity
+    - grammar
     - perplexity
     - copies
     - kl
-    - distilbert_accuracy
-    - gpt2_perplexity
     validation: false
+    against: []
   sentigan/table2:
     title: 'SentiGAN, Table 2: novelty'
     caption: Nonsense is novel too, so read it beside perplexity and copies.
@@ -1217,10 +1917,11 @@ tables:
     - perplexity
     - copies
     validation: false
+    against: []
   sentigan/table3:
     title: 'SentiGAN, Table 3: diversity'
-    caption: Diversity falls as samples are added, so the smaller real set is not
-      comparable.
+    caption: 'Diversity falls as samples are added, so compare rows by relative_diversity:
+      the percentage of the training sentences'' diversity at an equal count.'
     kind: summary
     tasks:
     - generation
@@ -1231,9 +1932,11 @@ tables:
     metrics:
     - diversity
     - samples
+    - relative_diversity
     - perplexity
     - copies
     validation: false
+    against: []
   sentigan/table4:
     title: 'SentiGAN, Table 4: examples'
     caption: ''
@@ -1243,11 +1946,13 @@ tables:
     systems:
     - sentigan
     - cgan
+    - sentigan_lm
     corpora:
     - mr
     - demo
     metrics: null
     validation: false
+    against: []
   sentigan/table5:
     title: 'SentiGAN, Table 5: the oracle'
     caption: rnnlm is the paper's MLE row. Oracle NLL rewards collapse, so a gain
@@ -1265,6 +1970,7 @@ tables:
     corpora: null
     metrics: null
     validation: false
+    against: []
   sentigan/objectives:
     title: 'SentiGAN: the log and the literal objective'
     caption: Each pair starts from the same RNNLM. Only the literal form tests the
@@ -1285,10 +1991,12 @@ tables:
     - demo_oracle
     metrics: null
     validation: false
+    against: []
   sentigan/temperature:
     title: 'SentiGAN: adversarial training against a cooler sampler'
-    caption: Both SentiGANs use the log form of the penalty, which for k = 1 is SeqGAN
-      with a baseline.
+    caption: Every SentiGAN here uses the log form of the penalty. Diversity falls
+      as samples are added, so the figure has only the systems with as many as the
+      first.
     kind: summary
     tasks:
     - generation
@@ -1301,28 +2009,53 @@ tables:
     - sentigan_k1
     - cgan
     - sentigan
+    - prompted_lm
+    - prompted_lm_cool
+    - prompted_lm_filtered
+    - sentigan_lm
+    - sentigan_lm_warm
     corpora: null
     metrics:
     - accuracy
+    - polarity
+    - grammar
     - perplexity
-    - diversity
+    - relative_diversity
     - novelty
     - copies
     validation: false
-  validation:
-    title: Validation scores
-    caption: The table to tune by. The filter classifier judges here, never the evaluator.
+    against: []
+  sentigan/pretrained:
+    title: SentiGAN on a pretrained model
+    caption: The filtered rows are what senti generate gives, and all others are raw.
+      prompted_lm_cool samples at a temperature of 0.8, and sentigan_lm_warm at 1.25.
+      The pretrained generators have also learned from model-written reviews, and
+      their critic from all of CR.
     kind: summary
     tasks:
-    - transfer
     - generation
-    - oracle
     systems:
     - real
-    - '*'
-    corpora: null
-    metrics: null
-    validation: true
+    - sentigan
+    - prompted_lm
+    - prompted_lm_cool
+    - prompted_lm_filtered
+    - sentigan_lm
+    - sentigan_lm_warm
+    - sentigan_lm_filtered
+    corpora:
+    - mr
+    - cr
+    - demo
+    metrics:
+    - polarity
+    - grammar
+    - accuracy
+    - novelty
+    - relative_diversity
+    - copies
+    validation: false
+    against: []
 figures:
   leaderboard:
     kind: leaderboard
