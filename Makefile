@@ -8,7 +8,7 @@ demo: $(READY)
 	$(BIN)/snakemake --configfile config/demo.yaml
 
 test: $(READY)
-	$(BIN)/pytest -m "not slow"
+	$(BIN)/pytest -m "not slow" -n auto --maxprocesses 4 --dist loadfile
 
 test-slow: $(READY)
 	$(BIN)/pytest -m slow

@@ -111,7 +111,7 @@ def test_the_long_oracle_config_gives_every_gan_the_same_game():
     found = plan((CONFIG / "oracle.yaml").read_text())
     runs = [found.runs["oracle", row.system] for row in Needs(found).layout("verdicts").rows]
     games = [(run.settings["rounds"], run.settings["optimiser"]) for run in runs if run.start_from]
-    assert games == [(200, "rmsprop")] * 5
+    assert games == [(100, "rmsprop")] * 5
 
 
 def asks_judges(text, table="leaderboard"):

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 import numpy as np
-from scipy import sparse
 
 from senti.data.sentences import Sentence
 from senti.data.text import split_sentences
+from senti.data.word_sets import word_sets
 from senti.judges.spelling import normal_form
 from senti.metrics import Column, Metric, Score
 from senti.wordlevel.tokeniser import tokenise
@@ -29,20 +29,6 @@ METRIC = Metric(
 )
 MOST_COMPARED = 500  # of a label, for relative_diversity
 QUERIES, CANDIDATES = 1024, 1024  # compared at a time, so that a block stays in the cache
-
-
-def word_sets(
-    sentences: Iterable[Sequence[str]], columns: dict[str, int]
-) -> tuple[sparse.csr_array, np.ndarray]:
-    """Which of the words in `columns` each sentence has, and how many words it has in all."""
-    indices, ends, sizes = list[int](), [0], []
-    for tokens in sentences:
-        words = set(tokens)
-        indices += [columns[word] for word in words if word in columns]
-        ends.append(len(indices))
-        sizes.append(len(words))
-    ones = np.ones(len(indices), np.min_scalar_type(max(sizes)))
-    return sparse.csr_array((ones, indices, ends), (len(sizes), len(columns))), np.array(sizes)
 
 
 def nearest(samples: Sequence[Sequence[str]], others: Iterable[Sequence[str]] | None) -> np.ndarray:

@@ -13,6 +13,7 @@ import numpy as np
 
 from senti.data.formats import read_lines
 from senti.data.sentences import Sentence, next_labels, read_sentences, write_sentences
+from senti.data.word_sets import word_sets
 from senti.errors import SentiError
 from senti.judges.spelling import normal_form
 from senti.training.model_file import load_model
@@ -92,8 +93,6 @@ def counted_lines(path: Path, count: int, what: str) -> list[str]:
 
 def word_vectors(*groups: Sequence[str]) -> Iterator[Any]:
     """Each group's TF-IDF, by the first one's words. Importing scikit-learn's takes a second."""
-    from senti.metrics.variety import word_sets
-
     tokens = [[["", *tokenise(normal_form(text))] for text in group] for group in groups]
     columns = {word: i for i, word in enumerate(dict.fromkeys(chain.from_iterable(tokens[0])))}
     sets = [word_sets(own, columns)[0] for own in tokens]
