@@ -73,9 +73,7 @@ def learning_curves(layout: Layout) -> Figure:
         x = first + np.arange(curve.shape[1])
         axes.plot(x, curve.mean(0), label=row.system)
         axes.fill_between(x, curve.min(0), curve.max(0), alpha=0.2)
-    axes.set_xlabel(
-        "Epochs; after the dotted line, each unit is five adversarial rounds"
-    )
+    axes.set_xlabel("Epochs; after the dotted line, each unit is five adversarial rounds")
     axes.set_ylabel("Oracle NLL (mean and range over seeds)")
     axes.set_title("Learning curves on the oracle")
     axes.spines[["top", "right"]].set_visible(False)
